@@ -1,0 +1,91 @@
+# Nodes made of namespaces on a bridge. They share the file system, but each has
+# its own /dev, /run, /sys, /proc/devices, /proc/driver and /var/spool.
+
+# The stand-in driver's major has no real driver behind it, so opening one of
+# its nodes gives ENXIO, or EPERM where a cgroup denies it.
+for IMEX_MAJOR in 240 120 121 122; do
+  grep -q "^$IMEX_MAJOR " /proc/devices || break
+done
+export IMEX_MAJOR
+
+# on_node NODE [as USER] COMMAND...
+on_node() {
+  local ENTER_NODE RUN_AS=()
+  prepare_enter_node "$1" || return
+  shift
+  [[ $1 != as ]] || { prepare_run_as "$2" && shift 2; }
+  "${ENTER_NODE[@]}" "${RUN_AS[@]}" "$@" 3>&-
+}
+
+# Sets ENTER_NODE to the words that run a command on a node.
+prepare_enter_node() {
+  ENTER_NODE=()
+  [[ $1 != head ]] || return 0
+  [[ -e $CLUSTER_STATE/nodes/$1/pid ]] || { echo "there is no node '$1'" >&2 && return 1; }
+  ENTER_NODE=("$SANDBOX_LIBRARY/node" enter "$CLUSTER_STATE/nodes/$1")
+}
+
+# node_root NODE: a folder through which root sees the node's own files.
+node_root() {
+  echo "/proc/$(<"$CLUSTER_STATE/nodes/$1/pid")/root"
+}
+
+# make_nodes NODE...
+make_nodes() {
+  local node
+  if [[ ! -e $CLUSTER_STATE/real-devices ]]; then
+    cat /proc/devices >"$CLUSTER_STATE/real-devices"
+    ip -batch - <<<$'link add switch up type bridge\naddress add 192.0.2.1/24 dev switch'
+    printf '127.0.0.1 localhost\n192.0.2.1 head\n' >/etc/hosts
+  fi
+  for node; do
+    "$SANDBOX_LIBRARY/node" make "$CLUSTER_STATE/nodes/$node" 3>&- 4>&- || return
+  done
+}
+
+remove_nodes() {
+  local state
+  for state in "$CLUSTER_STATE"/nodes/*; do
+    [[ ! -d $state ]] || "$SANDBOX_LIBRARY/node" remove "$state" || return
+  done
+}
+
+# load_imex_driver [--channels COUNT] [NODE...]: on all nodes if none is named.
+load_imex_driver() {
+  local count=2048 node state
+  [[ ${1-} != --channels ]] || { count=$2 && shift 2; }
+  for node in ${*:-$(compute_nodes)}; do
+    state=$CLUSTER_STATE/nodes/$node
+    mkdir -p "$state/driver/nvidia"
+    printf 'ModifyDeviceFiles: 1\nImexChannelCount: %s\nCreateImexChannel0: 0\n' "$count" \
+      >"$state/driver/nvidia/params"
+    sed "0,/^\$/s//$IMEX_MAJOR nvidia-caps-imex-channels\n/" "$CLUSTER_STATE/real-devices" \
+      >"$state/devices"
+  done
+}
+
+# unload_imex_driver [NODE...]
+unload_imex_driver() {
+  local node
+  for node in ${*:-$(compute_nodes)}; do
+    rm -rf "$CLUSTER_STATE/nodes/$node/driver/nvidia"
+    cat "$CLUSTER_STATE/real-devices" >"$CLUSTER_STATE/nodes/$node/devices"
+  done
+}
+
+# add_hardware NODE SYSROOT: copies a made-up machine's sys, dev and proc/driver
+# onto the node, at any time.
+add_hardware() {
+  local part
+  for part in sys dev proc/driver; do
+    [[ ! -d $2/$part ]] || cp -a "$2/$part/." "$(node_root "$1")/$part/" || return
+  done
+}
+
+leaked_mounts() {
+  local state
+  for state in "$CLUSTER_STATE"/nodes/*; do
+    [[ ! -e $state/mounts ]] ||
+      "$SANDBOX_LIBRARY/node" mounts "$state" | comm -13 "$state/mounts" - | sed "s/^/${state##*/}: /"
+  done
+}

@@ -1,0 +1,41 @@
+# The half of the sandbox library that runs on the host: it makes Debian trees,
+# builds the checkout in them and runs commands inside. See tests/README.md.
+
+CHECKOUT=$(realpath "${BASH_SOURCE[0]%/*}/../..")
+CACHE=${SLURM_FABRIC_CACHE:-/var/cache/slurm-fabric}
+# Each checkout has its own builds and logs, so several can work at once.
+WORK=$CACHE/checkouts/${CHECKOUT##*/}-$(cksum <<<"$CHECKOUT" | cut -d ' ' -f 1)
+
+say() {
+  printf '%s\n' "$*" >&2
+}
+
+die() {
+  say "${0##*/}: $*"
+  exit 2
+}
+
+require_root() {
+  ((EUID == 0)) || die "needs root, to make namespaces; run it with sudo"
+}
+
+# locked NAME COMMAND...: runs COMMAND while no other process holds NAME.
+locked() {
+  mkdir -p "$CACHE/locks"
+  (flock 9 && "${@:2}" 9>&-) 9>"$CACHE/locks/${1//\//-}"
+}
+
+# quietly COMMAND...: shows COMMAND's output only if it fails.
+quietly() {
+  local log status=0
+  log=$(mktemp)
+  "$@" >"$log" 2>&1 </dev/null || status=$?
+  ((status == 0)) || tail -n 200 "$log" >&2
+  rm -f "$log"
+  return "$status"
+}
+
+# shellcheck source=tests/sandbox/host/trees.bash
+source "$CHECKOUT/tests/sandbox/host/trees.bash"
+# shellcheck source=tests/sandbox/host/build.bash
+source "$CHECKOUT/tests/sandbox/host/build.bash"

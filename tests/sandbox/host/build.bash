@@ -1,0 +1,48 @@
+# Incremental builds of this checkout inside the trees. Every build sees its
+# source at /src and works in /build, so all checkouts share one ccache.
+
+# Copies the checkout, less what git ignores, and makes its configure script.
+# Builds read the copy, so the checkout stays clean and can be edited meanwhile.
+need_source() {
+  need_tree "$1" && mkdir -p "$WORK/source" && locked "$WORK/source" quietly \
+    in_tree "$1" --ro-bind "$CHECKOUT:/checkout" --bind "$WORK/source:/src" -- \
+    /checkout/tests/sandbox/guest/copy-source
+}
+
+# in_build RELEASE NAME [OPTION...] -- COMMAND...: as in_tree, with the source
+# at /src and the build called NAME at /build.
+in_build() {
+  local release=$1 build=$WORK/$1/$2 captures=()
+  mkdir -p "$build" "$CACHE/ccache"
+  [[ ! -d $CHECKOUT/../shared/captures ]] ||
+    captures=(--ro-bind "$CHECKOUT/../shared/captures:/shared/captures")
+  in_tree "$release" --ro-bind "$WORK/source:/src" --bind "$build:/build" "${captures[@]}" \
+    --bind "$CACHE/ccache:/ccache" --env CCACHE_DIR=/ccache --env CCACHE_MAXSIZE=2G "${@:3}"
+}
+
+# build RELEASE NAME [CONFIGURE_ARGUMENT...] -- [MAKE_ARGUMENT...]: configures
+# the build called NAME if it has to, then runs make in it. Call need_source first.
+build() {
+  locked "$WORK/$1/$2" in_build "$1" "$2" -- /src/tests/sandbox/guest/build "${@:3}"
+}
+
+# need_product RELEASE: builds the product and installs it under /build/stage of
+# the build called "product". Call need_source first.
+need_product() {
+  [[ -e $WORK/$1/product/Makefile ]] || say "Building slurm-fabric for Slurm $1"
+  quietly build "$1" product -- install DESTDIR=/build/stage
+}
+
+# in_sandbox RELEASE LOGS [OPTION...] -- COMMAND...: runs COMMAND on the head of
+# a cluster yet to be started, with the product installed. The daemons' logs go
+# to the folder LOGS.
+in_sandbox() {
+  local release=$1 logs=$2 options=()
+  shift 2
+  while [[ $1 != -- ]]; do
+    options+=("$1") && shift
+  done
+  rm -rf "$logs" && mkdir -p "$logs"
+  in_build "$release" product --bind "$logs:/var/log/slurm" "${options[@]}" -- \
+    /src/tests/sandbox/guest/init "${@:2}"
+}

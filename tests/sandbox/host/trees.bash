@@ -1,0 +1,102 @@
+# Debian trees in the cache, one for each Slurm release, made on demand.
+
+declare -A SUITE_OF=([22.05]=bookworm [24.11]=trixie [26.05]=forky)
+
+BASE_PACKAGES=(
+  slurmd slurmctld slurm-client libslurm-dev munge
+  g++ make autoconf automake libtool pkgconf ccache rsync
+  libmount-dev libmnl-dev zlib1g-dev check
+  bats bats-assert bats-support iproute2 jq mount procps
+)
+
+tree_of() {
+  echo "$CACHE/trees/$1"
+}
+
+require_release() {
+  [[ -v SUITE_OF[$1] ]] || die "no tree has Slurm '$1'; choose one of: ${!SUITE_OF[*]}"
+}
+
+# need_tree RELEASE [PACKAGE...]: makes sure that the tree exists and has these
+# packages as well as the base ones.
+need_tree() {
+  local release=$1
+  require_release "$release"
+  set -- "${BASE_PACKAGES[@]}" "${@:2}"
+  [[ -n $(missing_packages "$(tree_of "$release")" "$@") ]] || return 0
+  locked "tree-$release" complete_tree "$release" "$@"
+}
+
+# missing_packages ROOT PACKAGE...
+missing_packages() {
+  comm -23 <(printf '%s\n' "${@:2}" | sort -u) <(
+    dpkg-query --admindir="$1/var/lib/dpkg" -W -f '${db:Status-Status} ${Package}\n' 2>/dev/null |
+      sed -n 's/^installed //p' | sort -u
+  )
+}
+
+complete_tree() {
+  local release=$1 tree missing
+  tree=$(tree_of "$release")
+  mapfile -t missing < <(missing_packages "$tree" "${@:2}")
+  if [[ ! -d $tree ]]; then
+    say "Making a Debian ${SUITE_OF[$release]} tree with Slurm $release in $tree (once, about a minute)"
+    need_bootstrap_tools && quietly bootstrap "${SUITE_OF[$release]}" "$tree" "${missing[@]}"
+  elif ((${#missing[@]})); then
+    say "Adding to the Slurm $release tree: ${missing[*]}"
+    quietly add_packages "$tree" "${missing[@]}"
+  fi
+}
+
+need_bootstrap_tools() {
+  locked host-packages install_on_host mmdebstrap debian-archive-keyring
+}
+
+install_on_host() {
+  [[ -n $(missing_packages / "$@") ]] || return 0
+  command -v apt-get >/dev/null || die "needs a Debian or Ubuntu host, to install $*"
+  say "Installing on this machine: $*"
+  # A broken third-party source fails the update but not the installation.
+  quietly apt-get update || true
+  DEBIAN_FRONTEND=noninteractive quietly apt-get install -y --no-install-recommends "$@"
+}
+
+# A tree reaches its packages the way the host does, through a proxy or a cache.
+host_apt_options() {
+  apt-config dump | grep -iE '^Acquire::(Check-Valid-Until|Check-Date|https?::Proxy) '
+  echo 'Acquire::Retries "3";'
+}
+
+bootstrap() {
+  local suite=$1 tree=$2
+  mkdir -p "${tree%/*}"
+  rm -rf --one-file-system "$tree.partial"
+  # The namespace takes mmdebstrap's mounts with it if the run is interrupted.
+  unshare --mount mmdebstrap --mode=root --variant=apt --include="${*:3}" \
+    --aptopt="$(host_apt_options)" --dpkgopt=force-unsafe-io \
+    --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
+    "$suite" "$tree.partial" && mv "$tree.partial" "$tree"
+}
+
+add_packages() {
+  local tree=$1
+  install -m 755 /dev/stdin "$tree/usr/sbin/policy-rc.d" <<<$'#!/bin/sh\nexit 101'
+  cp -L --remove-destination /etc/resolv.conf "$tree/etc/"
+  # shellcheck disable=SC2016  # the inner shell expands its arguments
+  LC_ALL=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
+    unshare --mount --pid --fork --kill-child --root="$tree" --mount-proc --propagation=private \
+    sh -ec 'dpkg --configure -a
+            apt-get update
+            apt-get install -y --no-install-recommends "$@"
+            apt-get clean' sh "${@:2}"
+}
+
+# in_tree RELEASE [OPTION...] -- COMMAND...: runs COMMAND in a throwaway copy of
+# the tree, with no network. The options are those of `enter`.
+in_tree() {
+  local release=$1
+  mkdir -p "$CACHE/mnt"
+  setpriv --pdeathsig TERM unshare --mount --propagation=private \
+    "$CHECKOUT/tests/sandbox/host/enter" "$(tree_of "$release")" "$CACHE/mnt" \
+    --env "SLURM_RELEASE=$release" "${@:2}"
+}

@@ -1,0 +1,18 @@
+# What every bats file loads, in both tiers: the sandbox library, bats-assert,
+# and the clean-up after a test.
+
+bats_require_minimum_version 1.5.0
+bats_load_library bats-support
+bats_load_library bats-assert
+# shellcheck source=tests/sandbox/guest.bash
+source "${BASH_SOURCE[0]%/*}/guest.bash"
+
+# A file that defines its own teardown calls this from it.
+after_test() {
+  [[ -n ${BATS_TEST_COMPLETED-} ]] || show_logs
+  ! a_controller_runs || cancel_all_jobs
+}
+
+teardown() {
+  after_test
+}
