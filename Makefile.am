@@ -1,0 +1,62 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir)/src -I$(top_srcdir)/plugins \
+	$(SLURM_CPPFLAGS) $(MOUNT_CFLAGS) \
+	-DFABRIC_SYSCONFDIR='"$(sysconfdir)"' -DFABRIC_PKGLIBDIR='"$(pkglibdir)"'
+AM_CFLAGS = -std=gnu11 $(COMMON_FLAGS)
+AM_CXXFLAGS = -std=c++20 $(COMMON_FLAGS) -fvisibility=hidden -fvisibility-inlines-hidden
+AM_LDFLAGS = -Wl,--gc-sections -Wl,--as-needed
+
+# Each Makemodule.am adds to these.
+bin_PROGRAMS =
+check_LTLIBRARIES =
+check_PROGRAMS =
+dist_doc_DATA = README.md
+dist_man_MANS =
+libcore_la_SOURCES =
+noinst_LTLIBRARIES = libcore.la
+pkglib_LTLIBRARIES =
+slurmplugin_LTLIBRARIES =
+CLEANFILES =
+EXTRA_DIST = README
+TESTS =
+
+include src/os/Makemodule.am
+include src/config/Makemodule.am
+include src/channels/Makemodule.am
+include src/inventory/Makemodule.am
+include src/view/Makemodule.am
+include src/node/Makemodule.am
+include src/report/Makemodule.am
+include src/api/Makemodule.am
+include src/cli/Makemodule.am
+
+if HAVE_SLURM
+include plugins/slurm/Makemodule.am
+include plugins/switch/Makemodule.am
+include plugins/spank/Makemodule.am
+include plugins/gres/Makemodule.am
+include plugins/node_features/Makemodule.am
+include plugins/client/Makemodule.am
+endif
+
+include tests/unit/Makemodule.am
+include tests/bench/Makemodule.am
+include tests/fuzz/Makemodule.am
+include doc/Makemodule.am
+include contrib/Makemodule.am
+
+# Only the .so files are ever loaded, so libtool's records are removed. Without its record,
+# libtool cannot uninstall a library.
+INSTALLED_RECORDS = \
+	$(addprefix $(DESTDIR)$(pkglibdir)/,$(notdir $(pkglib_LTLIBRARIES))) \
+	$(addprefix $(DESTDIR)$(slurmplugindir)/,$(notdir $(slurmplugin_LTLIBRARIES)))
+install-data-hook: install-pkglibLTLIBRARIES
+	rm -f $(INSTALLED_RECORDS)
+uninstall-hook:
+	rm -f $(INSTALLED_RECORDS:.la=.so)
+	-rmdir '$(DESTDIR)$(pkglibdir)' '$(DESTDIR)$(pkgincludedir)' '$(DESTDIR)$(docdir)'
+
+# libtool links a plugin again as it installs it, against the installed core.
+PLUGIN_INSTALLATION = install-slurmpluginLTLIBRARIES
+$(PLUGIN_INSTALLATION): install-pkglibLTLIBRARIES

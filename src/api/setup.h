@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "api/fabric.h"
+#include "config/slurm_setup.h"
+
+namespace fabric {
+
+inline std::string from_c(const char* text) { return text != nullptr ? text : ""; }
+
+SlurmSetup from_c(const fabric_slurm_setup* setup);
+
+}  // namespace fabric

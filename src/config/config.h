@@ -1,0 +1,65 @@
+// What fabric.conf and SwitchParameters mean.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/host_list.h"
+
+namespace fabric {
+
+// The driver keeps a channel's number in 20 bits.
+constexpr uint32_t kLargestChannelCount = 1U << 20;
+constexpr uint32_t kMostChannelsPerJob = 1024;
+constexpr std::string_view kNoDomain = "none";
+constexpr std::string_view kParametersPlace = "SwitchParameters in slurm.conf";
+constexpr std::string_view kGresNames[] = {"rdma", "dsa", "iaa", "render"};
+
+struct DomainConfig {
+  std::string name;  // kNoDomain for nodes that take no channel; may repeat
+  HostList nodes;
+  std::string place;
+};
+
+struct GresConfig {
+  std::string name;
+  uint32_t shares = 1;
+  std::string alias;  // render only
+  bool issm = false;  // rdma only
+};
+
+struct Expectation {
+  std::vector<std::string> features;
+  HostList nodes;  // empty for every node
+};
+
+struct Config {
+  std::string path;  // the file that was read; empty if there was none
+
+  uint32_t imex_channel_count = 2048;
+  std::optional<uint32_t> imex_dev_major;
+  uint32_t imex_reuse_delay_seconds = 600;
+  uint32_t imex_max_channels_per_job = 8;
+  bool imex_run_when_exhausted = false;
+  bool imex_fence = true;
+  bool soft_rdma = false;
+  std::vector<DomainConfig> domains;
+  std::vector<GresConfig> gres;
+  std::vector<Expectation> expectations;
+
+  // The defaults if no line names that GRES.
+  GresConfig gres_settings(std::string_view name) const;
+  std::vector<std::string> expected_features(std::string_view node) const;
+  // Empty for a node that no ImexDomain line lists.
+  std::string domain_of(std::string_view node) const;
+};
+
+// Settings in `parameters` (SwitchParameters) override the file's. Errors name the key, the place
+// and the accepted form.
+Config parse_config(std::string_view file_text, const std::string& path,
+                    std::string_view parameters);
+
+}  // namespace fabric
