@@ -1,0 +1,21 @@
+// Runs outside programs that may be missing, or hang.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+namespace fabric {
+
+struct ProgramResult {
+  std::string output;   // the start of its standard output
+  std::string failure;  // empty if it ran and exited with 0
+  bool timed_out = false;
+};
+
+// Runs the commands side by side, without a shell, and returns soon after the timeout at the
+// latest. A program is looked for in the absolute folders of PATH, then in the system's.
+std::vector<ProgramResult> run_programs(const std::vector<std::vector<std::string>>& commands,
+                                        std::chrono::milliseconds timeout);
+
+}  // namespace fabric

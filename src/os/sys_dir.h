@@ -1,0 +1,64 @@
+// Reads sysfs and procfs below a root folder, which may be a stranger's capture.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/fd.h"
+
+namespace fabric {
+
+struct RecordedEntry {
+  enum class Kind { folder, link, file };
+  Kind kind;
+  std::string content;  // a file's bytes or a link's target
+};
+// What was looked at, by absolute path within the root. No path passes through a link.
+using Recording = std::map<std::string, RecordedEntry>;
+
+// An open folder. Links resolve as if the root were "/", so none leads out of it. Whatever is
+// missing, unreadable, too large or of the wrong type reads as nothing, and so does everything
+// below a missing folder.
+class SysDir {
+ public:
+  SysDir() = default;
+  // Throws if the folder cannot be opened. The recording must outlive every folder below.
+  static SysDir open_root(const std::string& path = "/", Recording* recording = nullptr);
+
+  explicit operator bool() const { return static_cast<bool>(fd_); }
+  // Absolute within the root, with links resolved; empty for the root itself.
+  const std::string& path() const { return path_; }
+  std::string name() const { return path_.substr(path_.rfind('/') + 1); }
+
+  SysDir dir(std::string_view path) const;
+  // The folders and links in this folder, in natural order.
+  std::vector<std::string> children() const;
+  // A sysfs attribute: at most a page, without the white space around it.
+  std::optional<std::string> text(std::string_view path) const;
+  std::optional<std::string> content(std::string_view path, size_t limit) const;
+  // The last part of a link's target, which need not exist.
+  std::optional<std::string> link_name(const std::string& name) const;
+  // Follows links, and opens nothing.
+  std::optional<struct stat> status(std::string_view path) const;
+  // Whether the file is there but this user may not read it.
+  bool denies(const std::string& name) const;
+
+ private:
+  struct Root;
+  class Walk;
+
+  std::optional<std::string> read(std::string_view path, size_t limit, bool one_read) const;
+  void record(const std::string& path, RecordedEntry::Kind kind, std::string content = "") const;
+
+  std::shared_ptr<const Root> root_;
+  Fd fd_;
+  std::string path_;
+};
+
+}  // namespace fabric
