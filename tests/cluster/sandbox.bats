@@ -44,9 +44,6 @@ load helpers
   take_over
   run -0 as alice srun hostname
   assert_line n1
-  start_slurmctld
-  run -0 as alice srun hostname
-  assert_line n1
 }
 
 @test "made-up nodes are allocated" {

@@ -7,9 +7,9 @@ SANDBOX_LIBRARY=${BASH_SOURCE[0]%/*}/guest
 CLUSTER_STATE=/var/lib/sandbox
 
 # wait_until [-t SECONDS] COMMAND...: repeats COMMAND until it succeeds, and
-# fails with its last output when the time (60 s) is up.
+# fails with its last output when the time is up.
 wait_until() {
-  local limit=60 last_output
+  local limit=$PATIENCE last_output
   [[ $1 != -t ]] || { limit=$2 && shift 2; }
   local deadline=$((SECONDS + limit))
   until last_output=$("$@" 2>&1); do
@@ -17,7 +17,7 @@ wait_until() {
       printf 'still false after %s s: %s\n%s\n' "$limit" "$*" "$last_output" >&2
       return 1
     fi
-    sleep 0.1
+    sleep "$POLL_INTERVAL"
   done
 }
 
@@ -49,8 +49,36 @@ as() {
   "${RUN_AS[@]}" "${@:2}" 3>&-
 }
 
+# on_node NODE [as USER] COMMAND...
+on_node() {
+  local ENTER_NODE=() RUN_AS=()
+  prepare_enter_node "$1" || return
+  shift
+  [[ $1 != as ]] || { prepare_run_as "$2" && shift 2; }
+  "${ENTER_NODE[@]}" "${RUN_AS[@]}" "$@" 3>&-
+}
+
+# system_mounts PID: those that neither Slurm nor a test has reason to leave behind.
+system_mounts() {
+  grep -E '^[^ ]+ /(dev|proc|run|sys)[/ ]' "/proc/$1/mounts" | sort
+}
+
+leaked_mounts() {
+  local state
+  for state in "$CLUSTER_STATE"/nodes/*; do
+    [[ ! -e $state/mounts ]] ||
+      system_mounts "$(<"$state/pid")" | comm -13 "$state/mounts" - | sed "s/^/${state##*/}: /"
+  done
+}
+
+# node_root NODE: a folder through which root sees the node's own files.
+node_root() {
+  echo "/proc/$(<"$CLUSTER_STATE/nodes/$1/pid")/root"
+}
+
+# What a node is depends on the tier: namespaces, or the virtual machine itself.
 # shellcheck source=tests/sandbox/guest/nodes.bash
-source "$SANDBOX_LIBRARY/nodes.bash"
+source "${SANDBOX_NODES:-$SANDBOX_LIBRARY/nodes.bash}"
 # shellcheck source=tests/sandbox/guest/config.bash
 source "$SANDBOX_LIBRARY/config.bash"
 # shellcheck source=tests/sandbox/guest/daemons.bash

@@ -64,16 +64,6 @@ use_job_tmpfs() {
   write_conf job_container.conf 'AutoBasePath=true' "BasePath=/var/spool/namespaces $*"
 }
 
-# Has Slurm track steps in cgroups and confine them to their GRES.
-constrain_devices() {
-  if [[ ! -d /cgroup ]]; then
-    echo "constrain_devices needs the line '# sandbox: --cgroup-v1' in the test file" >&2
-    return 1
-  fi
-  slurm_conf ProctrackType=proctrack/cgroup TaskPlugin=task/cgroup
-  write_conf cgroup.conf CgroupPlugin=cgroup/v1 ConstrainDevices=yes
-}
-
 # add_made_up_nodes HOSTLIST [SETTING...]: nodes with no slurmd. They are cloud
 # nodes that never finish booting, so a job there stays CONFIGURING until it is
 # cancelled, and runs no step.

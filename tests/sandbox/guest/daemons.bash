@@ -142,12 +142,12 @@ controller_serves() {
   if [[ $1 == backup ]]; then
     grep -q 'running in background mode' "$CLUSTER_STATE/slurmctld-backup.out"
   else
-    timeout 5 scontrol show partition
+    timeout "$((PATIENCE / 10))" scontrol show partition
   fi
 }
 
 slurmd_serves() {
-  listens "$1" 6818 && on_node "$1" timeout 5 scontrol show slurmd || return
+  listens "$1" 6818 && on_node "$1" timeout "$((PATIENCE / 10))" scontrol show slurmd || return
   a_controller_runs || return 0
   # The controller has heard from this slurmd once it knows its start time.
   local started

@@ -1,6 +1,8 @@
 # Nodes made of namespaces on a bridge. They share the file system, but each has
 # its own /dev, /run, /sys, /proc/devices, /proc/driver and /var/spool.
 
+PATIENCE=60 POLL_INTERVAL=0.1
+
 # The stand-in driver's major has no real driver behind it, so opening one of
 # its nodes gives ENXIO, or EPERM where a cgroup denies it.
 for IMEX_MAJOR in 240 120 121 122; do
@@ -8,26 +10,11 @@ for IMEX_MAJOR in 240 120 121 122; do
 done
 export IMEX_MAJOR
 
-# on_node NODE [as USER] COMMAND...
-on_node() {
-  local ENTER_NODE RUN_AS=()
-  prepare_enter_node "$1" || return
-  shift
-  [[ $1 != as ]] || { prepare_run_as "$2" && shift 2; }
-  "${ENTER_NODE[@]}" "${RUN_AS[@]}" "$@" 3>&-
-}
-
 # Sets ENTER_NODE to the words that run a command on a node.
 prepare_enter_node() {
-  ENTER_NODE=()
   [[ $1 != head ]] || return 0
   [[ -e $CLUSTER_STATE/nodes/$1/pid ]] || { echo "there is no node '$1'" >&2 && return 1; }
   ENTER_NODE=("$SANDBOX_LIBRARY/node" enter "$CLUSTER_STATE/nodes/$1")
-}
-
-# node_root NODE: a folder through which root sees the node's own files.
-node_root() {
-  echo "/proc/$(<"$CLUSTER_STATE/nodes/$1/pid")/root"
 }
 
 # make_nodes NODE...
@@ -40,6 +27,7 @@ make_nodes() {
   fi
   for node; do
     "$SANDBOX_LIBRARY/node" make "$CLUSTER_STATE/nodes/$node" 3>&- 4>&- || return
+    system_mounts "$(<"$CLUSTER_STATE/nodes/$node/pid")" >"$CLUSTER_STATE/nodes/$node/mounts"
   done
 }
 
@@ -82,10 +70,12 @@ add_hardware() {
   done
 }
 
-leaked_mounts() {
-  local state
-  for state in "$CLUSTER_STATE"/nodes/*; do
-    [[ ! -e $state/mounts ]] ||
-      "$SANDBOX_LIBRARY/node" mounts "$state" | comm -13 "$state/mounts" - | sed "s/^/${state##*/}: /"
-  done
+# Has Slurm track steps in cgroups and confine them to their GRES.
+constrain_devices() {
+  if [[ ! -d /cgroup ]]; then
+    echo "constrain_devices needs the line '# sandbox: --cgroup-v1' in the test file" >&2
+    return 1
+  fi
+  slurm_conf ProctrackType=proctrack/cgroup TaskPlugin=task/cgroup
+  write_conf cgroup.conf CgroupPlugin=cgroup/v1 ConstrainDevices=yes
 }

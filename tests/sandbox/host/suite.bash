@@ -6,9 +6,11 @@ header() {
   sed -n "s/^# $2: //p" "$1"
 }
 
-# parse_suite_arguments FOLDER ARGUMENT...: sets RELEASES, FILES, BATS_OPTIONS and JOBS.
+# parse_suite_arguments FOLDER ARGUMENT...: sets FOLDER, RELEASES, FILES, BATS_OPTIONS
+# and JOBS.
 parse_suite_arguments() {
-  local folder=$1 file
+  local file
+  FOLDER=$CHECKOUT/$1
   shift
   RELEASES=() FILES=() BATS_OPTIONS=() JOBS=$(($(nproc) * 2))
   while (($#)); do
@@ -19,25 +21,25 @@ parse_suite_arguments() {
       --help) sed -n '2,/^[^#]/s/^# \?//p' "$0" && exit ;;
       -*) die "unknown option $1; try --help" ;;
       *)
-        file=$CHECKOUT/$folder/$(basename "$1" .bats).bats
+        file=$FOLDER/$(basename "$1" .bats).bats
         [[ -f $file ]] || die "there is no test file $file"
         FILES+=("$file")
         ;;
     esac
     shift
   done
-  ((${#FILES[@]})) || FILES=("$CHECKOUT/$folder"/*.bats)
+  ((${#FILES[@]})) || FILES=("$FOLDER"/*.bats)
   ((${#RELEASES[@]})) || RELEASES=(24.11 26.05 22.05)
   for file in "${FILES[@]}"; do
     [[ -n $(header "$file" slurm) ]] || die "$file needs a line such as '# slurm: 24.11 26.05'"
   done
 }
 
-# files_for RELEASE: those of FILES that apply to it.
+# files_for RELEASE: the names of those FILES that apply to it.
 files_for() {
   local file
   for file in "${FILES[@]}"; do
-    [[ " $(header "$file" slurm) " != *" $1 "* ]] || echo "$file"
+    [[ " $(header "$file" slurm) " != *" $1 "* ]] || basename "$file" .bats
   done
 }
 
@@ -46,9 +48,46 @@ files_for() {
 prepare_release() {
   local release=$1 file packages=()
   while read -r file; do
-    read -ra packages <<<"${packages[*]} $(header "$file" packages | xargs)"
+    read -ra packages <<<"${packages[*]} $(header "$FOLDER/$file.bats" packages | xargs)"
   done < <(files_for "$release")
   need_tree "$release" "${@:2}" "${packages[@]}" && need_source "$release" && need_product "$release"
+}
+
+# run_suite RUN...: calls the runner's run_one for each RUN, which is a release and
+# some words, JOBS at a time. Then it prints the counts.
+run_suite() {
+  local index=0 run
+  (($#)) || die "no file applies to Slurm ${RELEASES[*]}"
+  RESULTS=$(mktemp -d)
+  trap 'rm -rf "$RESULTS"' EXIT
+  for run; do
+    if ((JOBS == 1 || $# == 1)); then
+      run_recorded "$run" "$RESULTS/$index"
+    else
+      ((index < JOBS)) || wait -n
+      # The lines of one run stay together.
+      run_recorded "$run" "$RESULTS/$index" >"$RESULTS/$index" &&
+        flock "$RESULTS" cat "$RESULTS/$index" &
+    fi
+    index=$((index + 1))
+  done
+  wait
+  summarize "$RESULTS"/*.tap
+}
+
+# run_recorded RUN PREFIX
+run_recorded() {
+  local words logs title status=0 start=$SECONDS
+  read -ra words <<<"$1"
+  logs=$WORK/logs/${words[0]}/${words[1]}
+  title="${words[1]} on Slurm ${words[0]}"
+  echo "# $title"
+  run_one "$logs" "${words[@]}" </dev/null 2>&1 | tee "$2.tap" || status=$?
+  if ((status)) && ! grep -q '^not ok' "$2.tap"; then
+    echo "not ok - $title runs to its end" | tee -a "$2.tap"
+  fi
+  ! grep -q '^not ok' "$2.tap" || echo "# the logs are in $logs"
+  echo "# $title took $((SECONDS - start)) s"
 }
 
 # summarize TAP_FILE...: prints the counts, and fails unless something passed

@@ -72,7 +72,7 @@ bootstrap() {
   mkdir -p "${tree%/*}"
   rm -rf --one-file-system "$tree.partial"
   # The namespace takes mmdebstrap's mounts with it if the run is interrupted.
-  unshare --mount mmdebstrap --mode=root --variant=apt --include="${*:3}" \
+  INITRD=No unshare --mount mmdebstrap --mode=root --variant=apt --include="${*:3}" \
     --aptopt="$(host_apt_options)" --dpkgopt=force-unsafe-io \
     --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
     "$suite" "$tree.partial" && mv "$tree.partial" "$tree"
@@ -83,7 +83,7 @@ add_packages() {
   install -m 755 /dev/stdin "$tree/usr/sbin/policy-rc.d" <<<$'#!/bin/sh\nexit 101'
   cp -L --remove-destination /etc/resolv.conf "$tree/etc/"
   # shellcheck disable=SC2016  # the inner shell expands its arguments
-  LC_ALL=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
+  INITRD=No LC_ALL=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
     unshare --mount --pid --fork --kill-child --root="$tree" --mount-proc --propagation=private \
     sh -ec 'dpkg --configure -a
             apt-get update
