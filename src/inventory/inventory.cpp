@@ -1,14 +1,6 @@
 #include "inventory/inventory.h"
 
-#include <mutex>
-
 namespace fabric {
-namespace {
-
-constinit std::mutex shared_mutex;
-constinit std::shared_ptr<const Inventory> shared;
-
-}  // namespace
 
 Inventory probe_files(const SysDir& root) {
   return {
@@ -26,14 +18,8 @@ Inventory probe_this_node() {
 }
 
 std::shared_ptr<const Inventory> shared_inventory() {
-  const std::lock_guard lock(shared_mutex);
-  if (!shared) shared = std::make_shared<const Inventory>(probe_this_node());
-  return shared;
-}
-
-void forget_shared_inventory() {
-  const std::lock_guard lock(shared_mutex);
-  shared.reset();
+  static const auto inventory = std::make_shared<const Inventory>(probe_this_node());
+  return inventory;
 }
 
 }  // namespace fabric

@@ -35,7 +35,5 @@ Inventory probe_this_node();
 
 // The same, but once in a process, so that slurmd's plugins share one probe.
 std::shared_ptr<const Inventory> shared_inventory();
-// For a slurmd that reconfigures without starting afresh.
-void forget_shared_inventory();
 
 }  // namespace fabric

@@ -5,6 +5,9 @@
 namespace fabric {
 namespace {
 
+// Slurm refuses a GRES that has units with a type and units without.
+constexpr const char* kUnknownType = "other";
+
 void append(std::vector<DeviceNode>& nodes, const std::optional<DeviceNode>& node) {
   if (node) nodes.push_back(*node);
 }
@@ -12,7 +15,7 @@ void append(std::vector<DeviceNode>& nodes, const std::optional<DeviceNode>& nod
 std::string rdma_type(const RdmaDevice& device, const Config& config) {
   std::string type = device.ports.empty() ? "" : device.ports.front().protocol;
   if (device.software && !config.soft_rdma) type = "soft";
-  return type + (device.is_virtual() && !type.empty() ? "_vf" : "");
+  return (type.empty() ? kUnknownType : type) + (device.is_virtual() ? "_vf" : "");
 }
 
 std::vector<Unit> rdma_units(const RdmaInventory& rdma, const Config& config) {
@@ -39,8 +42,8 @@ std::vector<Unit> queue_units(const IdxdInventory& idxd, const GresConfig& setti
     if (queue.kind != settings.name || !queue.usable()) continue;
     // A dedicated queue can be open only once.
     const bool shared = queue.mode == "shared";
-    Unit unit{queue.name, shared || queue.mode == "dedicated" ? queue.mode : "", queue.pci,
-              shared ? settings.shares : 1};
+    Unit unit{queue.name, shared || queue.mode == "dedicated" ? queue.mode : kUnknownType,
+              queue.pci, shared ? settings.shares : 1};
     append(unit.nodes, queue.node);
     units.push_back(std::move(unit));
   }
@@ -51,7 +54,7 @@ std::vector<Unit> render_units(const DrmInventory& drm, const GresConfig& settin
   std::vector<Unit> units;
   for (const Gpu& gpu : drm.gpus) {
     Unit unit{gpu.node.name(),
-              gpu.pci.vendor ? vendor_name(*gpu.pci.vendor) : "other",
+              gpu.pci.vendor ? vendor_name(*gpu.pci.vendor) : kUnknownType,
               gpu.pci,
               settings.shares,
               {gpu.node}};

@@ -14,7 +14,7 @@ namespace fabric {
 
 struct Unit {
   std::string name;  // mlx5_1, wq0.0 or renderD129
-  std::string type;  // Type= in gres.conf; empty if it is unknown
+  std::string type;  // Type= in gres.conf
   PciFunction pci;   // with the NUMA node and the nearby CPUs
   uint32_t shares = 1;
   std::vector<DeviceNode> nodes;         // its own; the first identifies it in gres.conf

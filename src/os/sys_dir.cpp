@@ -165,19 +165,18 @@ SysDir SysDir::dir(std::string_view path) const {
   return fd_ ? Walk(*this, path).to_folder() : SysDir();
 }
 
-std::vector<std::string> SysDir::children() const {
-  std::vector<std::string> names;
-  if (!fd_) return names;
+std::vector<std::string> SysDir::names() const {
   try {
-    names = list_folder(fd_);
+    return fd_ ? list_folder(fd_) : std::vector<std::string>();
   } catch (const SystemError&) {
-    return names;
+    return {};
   }
-  std::erase_if(names, [&](const std::string& name) {
-    if (link_name(name)) return false;
-    return !dir(name);
-  });
-  return names;
+}
+
+std::vector<std::string> SysDir::children() const {
+  std::vector<std::string> found = names();
+  std::erase_if(found, [&](const std::string& name) { return !link_name(name) && !dir(name); });
+  return found;
 }
 
 std::optional<std::string> SysDir::read(std::string_view path, size_t limit, bool one_read) const {

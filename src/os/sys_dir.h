@@ -37,7 +37,9 @@ class SysDir {
   std::string name() const { return path_.substr(path_.rfind('/') + 1); }
 
   SysDir dir(std::string_view path) const;
-  // The folders and links in this folder, in natural order.
+  // Everything in this folder, in natural order. A recording does not keep it.
+  std::vector<std::string> names() const;
+  // The same, but only the folders and links, which a recording does keep.
   std::vector<std::string> children() const;
   // A sysfs attribute: at most a page, without the white space around it.
   std::optional<std::string> text(std::string_view path) const;

@@ -1,0 +1,48 @@
+#include "os/mount_table.h"
+
+#include <dlfcn.h>
+#include <libmount.h>
+
+#include <memory>
+
+#include "os/error.h"
+
+namespace fabric {
+namespace {
+
+// Loaded on first use: linking it would cost every srun and slurmstepd half a millisecond.
+void* libmount_symbol(const char* name) {
+  static void* const library = dlopen("libmount.so.1", RTLD_NOW | RTLD_LOCAL);
+  void* symbol = library != nullptr ? dlsym(library, name) : nullptr;
+  if (symbol == nullptr) throw Error("cannot load libmount.so.1, which is part of util-linux");
+  return symbol;
+}
+
+#define LIBMOUNT(function) reinterpret_cast<decltype(&(function))>(libmount_symbol(#function))
+
+std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
+
+}  // namespace
+
+std::vector<Mount> read_mount_table(const std::string& path) {
+  const std::unique_ptr<libmnt_table, void (*)(libmnt_table*)> table(
+      LIBMOUNT(mnt_new_table_from_file)(path.c_str()), LIBMOUNT(mnt_unref_table));
+  const std::unique_ptr<libmnt_iter, void (*)(libmnt_iter*)> cursor(
+      LIBMOUNT(mnt_new_iter)(MNT_ITER_FORWARD), LIBMOUNT(mnt_free_iter));
+  if (!table || !cursor) throw Error("cannot read the mount table " + path);
+
+  const auto next = LIBMOUNT(mnt_table_next_fs);
+  const auto target = LIBMOUNT(mnt_fs_get_target);
+  const auto type = LIBMOUNT(mnt_fs_get_fstype);
+  const auto propagation = LIBMOUNT(mnt_fs_get_propagation);
+  std::vector<Mount> mounts;
+  for (libmnt_fs* entry = nullptr; next(table.get(), cursor.get(), &entry) == 0;) {
+    unsigned long flags = 0;
+    propagation(entry, &flags);
+    mounts.push_back({text_or_empty(target(entry)), text_or_empty(type(entry)),
+                      (flags & (MS_SHARED | MS_SLAVE)) != 0});
+  }
+  return mounts;
+}
+
+}  // namespace fabric

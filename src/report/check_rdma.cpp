@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <map>
+
+#include "report/checks.h"
+#include "report/features.h"
+
+namespace fabric {
+namespace {
+
+// Virtual functions only mirror their card's link, and management ports are not for jobs.
+template <typename Visit>
+void for_each_physical_port(const RdmaInventory& rdma, Visit visit) {
+  for (const RdmaDevice& device : rdma.devices) {
+    if (device.management || device.is_virtual()) continue;
+    for (const RdmaPort& port : device.ports) visit(device, port);
+  }
+}
+
+void check_drivers(const RdmaInventory& rdma, Findings& findings) {
+  for (const IdleAdapter& adapter : rdma.idle_adapters) {
+    findings.push_back({Severity::warning, "rdma-driver-missing",
+                        "the adapter at " + adapter.pci.address + " is idle: " + adapter.reason,
+                        "install and load the driver, or look for its errors in dmesg"});
+  }
+  std::vector<std::string> without_verbs;
+  bool any_for_jobs = false;
+  for (const RdmaDevice& device : rdma.devices) {
+    if (device.management) continue;
+    if (!device.uverbs) without_verbs.push_back(device.name);
+    // EFA and usNIC have no connection manager.
+    for (const RdmaPort& port : device.ports) {
+      any_for_jobs = any_for_jobs || (port.protocol != "efa" && port.protocol != "usnic");
+    }
+  }
+  if (!without_verbs.empty()) {
+    findings.push_back(
+        {Severity::warning, "rdma-verbs-missing",
+         "programs cannot use " + list_some(without_verbs) + ": there is no verbs entry in sysfs",
+         "run modprobe ib_uverbs"});
+  }
+  if (any_for_jobs && !rdma.rdma_cm) {
+    findings.push_back({Severity::warning, "rdma-cm-missing",
+                        "rdma_cm is missing, so programs that use librdmacm cannot connect",
+                        "run modprobe rdma_ucm"});
+  }
+}
+
+void check_links(const CheckedNode& node, Findings& findings) {
+  const Features missing = missing_features(node);
+  const bool ports_are_missed = std::any_of(missing.begin(), missing.end(), [](const auto& name) {
+    return feature_family(name) == "rdma" && name != "rdma_cm" && name != "rdma_peermem";
+  });
+  for_each_physical_port(node.inventory.rdma, [&](const RdmaDevice& device, const RdmaPort& port) {
+    if (port.active()) return;
+    const std::string cause = port_name(device, port) + " is not active: " + port.reason;
+    // Polling and Disabled are how a port without a cable looks.
+    const bool cabled = port.physical_state >= kLinkTraining;
+    if (port.state == kPortInit || port.state == kPortArmed) {
+      findings.push_back({Severity::warning, "rdma-port-init", cause,
+                          "check that a subnet manager runs and reaches this port"});
+    } else if (cabled || ports_are_missed) {
+      findings.push_back({Severity::warning, "rdma-port-down", cause,
+                          "check the cable and the switch's port, and that the interface is up"});
+    }
+  });
+}
+
+void check_rates(const CheckedNode& node, Findings& findings) {
+  const RdmaInventory& rdma = node.inventory.rdma;
+  const auto comparable = [](const RdmaDevice& device, const RdmaPort& port) {
+    return port.active() && port.rate_mbps && !device.software && !port.bond &&
+           device.name.find("bond") == std::string::npos;
+  };
+  const auto model = [](const RdmaDevice& device, const RdmaPort& port) {
+    return port.protocol + " " + to_hex(device.pci.vendor.value_or(0), 4) +
+           to_hex(device.pci.device.value_or(0), 4) + " " + device.board;
+  };
+  std::map<std::string, uint32_t> best;
+  for_each_physical_port(rdma, [&](const RdmaDevice& device, const RdmaPort& port) {
+    if (!comparable(device, port)) return;
+    uint32_t& rate = best[model(device, port)];
+    rate = std::max(rate, *port.rate_mbps);
+  });
+
+  const Features expected = node.config.expected_features(node.name);
+  for_each_physical_port(rdma, [&](const RdmaDevice& device, const RdmaPort& port) {
+    if (!comparable(device, port) || *port.rate_mbps == best[model(device, port)]) return;
+    const std::string feature = rate_feature(port);
+    const auto names_rate = [&](const std::string& name) { return name.starts_with(feature); };
+    if (std::any_of(expected.begin(), expected.end(), names_rate)) return;
+    findings.push_back(
+        {Severity::warning, "rdma-link-slow",
+         port_name(device, port) + " runs at " + describe_rate(*port.rate_mbps) +
+             ", slower than its siblings' " + describe_rate(best[model(device, port)]),
+         "reseat or replace the cable; if the rate is meant, add " + feature + " to Expect="});
+  });
+}
+
+void check_gids(const RdmaInventory& rdma, Findings& findings) {
+  for_each_physical_port(rdma, [&](const RdmaDevice& device, const RdmaPort& port) {
+    if (port.protocol != "roce" || !port.active() || port.gids.empty()) return;
+    const auto routable = [](const GidEntry& entry) { return entry.routable(); };
+    if (std::any_of(port.gids.begin(), port.gids.end(), routable)) return;
+    findings.push_back(
+        {Severity::warning, "rdma-gid-link-local",
+         port_name(device, port) + " has only link-local GIDs, which no router forwards",
+         "give " + (port.netdev.empty() ? "its interface" : port.netdev) + " an IP address"});
+  });
+}
+
+}  // namespace
+
+void check_rdma(const CheckedNode& node, Findings& findings) {
+  check_drivers(node.inventory.rdma, findings);
+  check_links(node, findings);
+  check_rates(node, findings);
+  check_gids(node.inventory.rdma, findings);
+}
+
+}  // namespace fabric

@@ -1,0 +1,100 @@
+// Settings of Slurm that leave part of the product off.
+#include <algorithm>
+
+#include "inventory/slurm_files.h"
+#include "os/text.h"
+#include "report/checks.h"
+#include "report/features.h"
+
+namespace fabric {
+namespace {
+
+// From this release the switch plugin reaches batch and interactive steps by itself.
+constexpr uint32_t kSwitchReachesBatchSteps = 2511;
+constexpr uint32_t kFirstSwitchRelease = 2411;
+
+bool loads_spank_plugin(const std::string& path) {
+  const std::vector<std::string> lines = read_slurm_lines(path);
+  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+    const auto words = split(line, " \t");
+    return words.size() >= 2 && words[1].substr(words[1].rfind('/') + 1) == "spank_fabric.so";
+  });
+}
+
+void check_spank(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
+  const std::string path =
+      slurm.plugstack.empty() ? node.conf_dir + "/plugstack.conf" : slurm.plugstack;
+  const bool batch_needs_it = slurm.switch_selected() && slurm.release < kSwitchReachesBatchSteps;
+  if (batch_needs_it && !slurm.prolog_contain) {
+    findings.push_back({Severity::warning, "slurm-contain",
+                        "without PrologFlags=Contain, batch and interactive steps get no IMEX "
+                        "channel on this release of Slurm",
+                        "add Contain to PrologFlags in slurm.conf"});
+  }
+
+  std::vector<std::string> losses;
+  if (batch_needs_it) losses.emplace_back("batch and interactive steps get no IMEX channel");
+  if (slurm.switch_selected()) losses.emplace_back("channels are not fenced");
+  if (uses_fabric_gres(slurm)) losses.emplace_back("steps get no private view of their GRES");
+  if (losses.empty() || loads_spank_plugin(path)) return;
+  findings.push_back({Severity::warning, "slurm-spank",
+                      "the SPANK plugin is not loaded, so " + join(losses, ", and "),
+                      "add the line \"required spank_fabric.so\" to " + path});
+}
+
+void check_switch(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
+  if (!node.inventory.imex.major || slurm.switch_selected() ||
+      slurm.release < kFirstSwitchRelease || node.config.domain_of(node.name) == kNoDomain) {
+    return;
+  }
+  findings.push_back({Severity::warning, "slurm-switch",
+                      "the node has the IMEX driver, but slurm-fabric gives out no channels",
+                      "set SwitchType=switch/fabric in slurm.conf"});
+}
+
+bool lists_static_features(const std::string& slurm_conf) {
+  const std::vector<ConfigLine> lines = read_slurm_settings(slurm_conf);
+  return std::any_of(lines.begin(), lines.end(), [](const ConfigLine& line) {
+    const Features listed =
+        parse_features(setting_of(line, "Feature") + setting_of(line, "Features"));
+    return std::any_of(listed.begin(), listed.end(), is_fabric_feature);
+  });
+}
+
+void check_features(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
+  if (lists_entry(slurm.node_features_plugins, "fabric") ||
+      features_of(node.inventory, node.config).empty() ||
+      lists_static_features(node.conf_dir + "/slurm.conf")) {
+    return;
+  }
+  findings.push_back({Severity::warning, "slurm-features",
+                      "the node's features are not published when it registers",
+                      "add node_features/fabric to NodeFeaturesPlugins in slurm.conf, or use the "
+                      "output of sfabric features --conf"});
+}
+
+void check_user_namespace(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
+  if (!lists_entry(slurm.namespace_type, "linux")) return;
+  if (!slurm.switch_selected() && !uses_fabric_gres(slurm)) return;
+  const std::string path = node.conf_dir + "/namespace.yaml";
+  for (const std::string& line : read_slurm_lines(path)) {
+    if (to_lower(line).find("clone_newuser") == std::string::npos) continue;
+    findings.push_back({Severity::error, "slurm-user-namespace",
+                        "namespace/linux with CLONE_NEWUSER is not supported: a step cannot make "
+                        "device nodes in a user namespace",
+                        "remove CLONE_NEWUSER from clone_ns_flags in " + path});
+    return;
+  }
+}
+
+}  // namespace
+
+void check_slurm_setup(const CheckedNode& node, Findings& findings) {
+  const SlurmSetup& slurm = node.slurm.value();
+  check_switch(node, slurm, findings);
+  check_spank(node, slurm, findings);
+  check_features(node, slurm, findings);
+  check_user_namespace(node, slurm, findings);
+}
+
+}  // namespace fabric

@@ -1,0 +1,41 @@
+// What is wrong with a node. sfabric check prints it, and slurmd logs it at startup.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+#include "config/slurm_setup.h"
+#include "inventory/inventory.h"
+
+namespace fabric {
+
+enum class Severity {
+  warning,
+  error,     // a warning that slurmd logs as an error, since steps will fail
+  critical,  // drains the node, with --drain
+};
+
+struct Finding {
+  Severity severity;
+  std::string id;  // stable, for scripts; doc/features.md lists them
+  std::string cause;
+  std::string cure;
+};
+using Findings = std::vector<Finding>;
+
+struct CheckedNode {
+  std::string name;
+  const Inventory& inventory;
+  const Config& config;
+  const SysDir& root;
+  std::string conf_dir;             // the folder of gres.conf and Slurm's other files
+  bool live = false;                // the root is this machine, and NVIDIA's programs were asked
+  std::optional<SlurmSetup> slurm;  // nothing if it is not known
+};
+
+// The critical ones come first.
+Findings check_node(const CheckedNode& node);
+
+}  // namespace fabric

@@ -1,0 +1,34 @@
+// What sfabric check --update asks of the controller.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "report/features.h"
+#include "report/findings.h"
+
+namespace fabric {
+
+// As the controller has it.
+struct NodeRecord {
+  std::string available;
+  std::string active;
+  std::string reason;
+  bool drained = false;
+  bool out_of_service = false;  // drained, down or failing
+  bool rebooting = false;
+};
+
+struct NodeUpdate {
+  bool features_change = false;
+  std::string available;
+  std::string active;
+  std::string drain_reason;  // empty to leave the state alone
+  bool resume = false;
+};
+
+// Asks for nothing that the record already has.
+NodeUpdate plan_node_update(const NodeRecord& record, const Features& features,
+                            const Findings& findings, bool may_drain);
+
+}  // namespace fabric
