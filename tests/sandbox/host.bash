@@ -15,6 +15,11 @@ die() {
   exit 2
 }
 
+# Prints the comment at the top of the running script.
+show_usage() {
+  sed -n '2,/^[^#]/s/^# \?//p' "$0"
+}
+
 require_root() {
   ((EUID == 0)) || die "needs root, to make namespaces; run it with sudo"
 }

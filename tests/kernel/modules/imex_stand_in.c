@@ -17,7 +17,7 @@ module_param(count, uint, 0444);
 
 static const struct file_operations channel_operations = {.owner = THIS_MODULE};
 
-static int show_parameters(struct seq_file *file, void *unused) {
+static int show_parameters(struct seq_file* file, void* unused) {
   seq_printf(file, "ModifyDeviceFiles: 1\nImexChannelCount: %u\nCreateImexChannel0: 0\n", count);
   return 0;
 }

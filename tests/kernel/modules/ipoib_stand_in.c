@@ -13,22 +13,22 @@ static const u8 first_address[INFINIBAND_ALEN] = {0x80, 0x00, 0x02, 0x08, 0xfe, 
                                                   0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x02,
                                                   0xc9, 0x03, 0x00, 0x00, 0x00, 0x01};
 
-static struct net_device *interface;
+static struct net_device* interface;
 
-static netdev_tx_t drop_packet(struct sk_buff *packet, struct net_device *device) {
+static netdev_tx_t drop_packet(struct sk_buff* packet, struct net_device* device) {
   dev_kfree_skb(packet);
   return NETDEV_TX_OK;
 }
 
-static int set_address(struct net_device *device, void *address) {
-  dev_addr_set(device, ((struct sockaddr *)address)->sa_data);
+static int set_address(struct net_device* device, void* address) {
+  dev_addr_set(device, ((struct sockaddr*)address)->sa_data);
   return 0;
 }
 
 static const struct net_device_ops operations = {.ndo_start_xmit = drop_packet,
                                                  .ndo_set_mac_address = set_address};
 
-static void set_up(struct net_device *device) {
+static void set_up(struct net_device* device) {
   device->netdev_ops = &operations;
   device->type = ARPHRD_INFINIBAND;
   device->addr_len = INFINIBAND_ALEN;

@@ -14,24 +14,24 @@
 
 enum { exit_not_run = 127, exit_signalled = 128, text_size = 64 };
 
-static bool crashed(const siginfo_t *child) {
+static bool crashed(const siginfo_t* child) {
   const int sig = child->si_status;
   return child->si_code != CLD_EXITED &&
          (sig == SIGSEGV || sig == SIGABRT || sig == SIGBUS || sig == SIGILL || sig == SIGFPE);
 }
 
-static void record_crash(const char *log_path, const siginfo_t *child) {
+static void record_crash(const char* log_path, const siginfo_t* child) {
   char path[text_size];
   char name[text_size] = "";
   (void)snprintf(path, sizeof path, "/proc/%d/comm", child->si_pid);
-  FILE *comm = fopen(path, "re");
+  FILE* comm = fopen(path, "re");
   if (comm != NULL) {
     if (fgets(name, sizeof name, comm) != NULL) {
       name[strcspn(name, "\n")] = '\0';
     }
     (void)fclose(comm);
   }
-  FILE *log = fopen(log_path, "ae");
+  FILE* log = fopen(log_path, "ae");
   if (log != NULL) {
     (void)fprintf(log, "%s (pid %d) crashed with signal %d\n", name, child->si_pid,
                   child->si_status);
@@ -39,7 +39,7 @@ static void record_crash(const char *log_path, const siginfo_t *child) {
   }
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char** argv) {
   if (argc < 3 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) {
     return exit_not_run;
   }

@@ -29,8 +29,27 @@ build() {
 # need_product RELEASE: builds the product and installs it under /build/stage of
 # the build called "product". Call need_source first.
 need_product() {
-  [[ -e $WORK/$1/product/Makefile ]] || say "Building slurm-fabric for Slurm $1"
-  quietly build "$1" product -- install DESTDIR=/build/stage
+  product_is_current "$1" || locked "$WORK/$1/stage" install_product "$1"
+}
+
+product_is_current() {
+  local stamp=$WORK/$1/product/staged
+  [[ $stamp -nt $WORK/source/.changed && $stamp -nt $(tree_of "$1")/usr/include/slurm ]]
+}
+
+install_product() {
+  local product=$WORK/$1/product
+  ! product_is_current "$1" || return 0
+  [[ -e $product/Makefile ]] || say "Building slurm-fabric for Slurm $1"
+  ! lacks_layout "$1" || need_slurm_source "$1" || say "Slurm $1 has neither a layout nor source"
+  rm -rf "$product/stage"
+  quietly build "$1" product -- install DESTDIR=/build/stage && touch "$product/staged"
+}
+
+# Whether the tree's Slurm could take the switch plugin but has no shipped layout.
+lacks_layout() {
+  [[ $1 != 22.05 && -e $CHECKOUT/plugins/slurm/layout/generate ]] &&
+    ! grep -qP "^\Q$(slurm_version_in "$1")\E\s" "$CHECKOUT/plugins/slurm/layout/known.tsv"
 }
 
 # in_sandbox RELEASE LOGS [OPTION...] -- COMMAND...: runs COMMAND on the head of

@@ -1,5 +1,5 @@
-# What the cluster and kernel runners share: their command line, and the header
-# lines of a test file.
+# What the test runners share: their command line, the header lines of a test
+# file, and the counting.
 
 # header FILE KEY: the value of the file's "# KEY: ..." lines.
 header() {
@@ -18,7 +18,7 @@ parse_suite_arguments() {
       --slurm) require_release "${2-}" && RELEASES+=("$2") && shift ;;
       --filter) BATS_OPTIONS+=(--filter "${2?--filter needs a pattern}") && shift ;;
       --jobs) JOBS=${2?--jobs needs a number} && shift ;;
-      --help) sed -n '2,/^[^#]/s/^# \?//p' "$0" && exit ;;
+      --help) show_usage && exit ;;
       -*) die "unknown option $1; try --help" ;;
       *)
         file=$FOLDER/$(basename "$1" .bats).bats
@@ -29,28 +29,37 @@ parse_suite_arguments() {
     shift
   done
   ((${#FILES[@]})) || FILES=("$FOLDER"/*.bats)
-  ((${#RELEASES[@]})) || RELEASES=(24.11 26.05 22.05)
+  ((${#RELEASES[@]})) || read -ra RELEASES <<<"${SLURM_RELEASES:-24.11 26.05 22.05}"
   for file in "${FILES[@]}"; do
     [[ -n $(header "$file" slurm) ]] || die "$file needs a line such as '# slurm: 24.11 26.05'"
   done
+}
+
+applies_to() {
+  [[ " $(header "$2" slurm) " == *" $1 "* ]]
+}
+
+# need_packages_of RELEASE FILE...: gives the tree what the files' headers ask of it.
+need_packages_of() {
+  local file packages
+  read -ra packages <<<"$(for file in "${@:2}"; do
+    ! applies_to "$1" "$file" || header "$file" packages
+    header "$file" "packages $1"
+  done | xargs)"
+  need_tree "$1" "${packages[@]}"
 }
 
 # files_for RELEASE: the names of those FILES that apply to it.
 files_for() {
   local file
   for file in "${FILES[@]}"; do
-    [[ " $(header "$file" slurm) " != *" $1 "* ]] || basename "$file" .bats
+    ! applies_to "$1" "$file" || basename "$file" .bats
   done
 }
 
-# prepare_release RELEASE [PACKAGE...]: readies the tree and the product for the
-# files that apply.
+# prepare_release RELEASE: readies the tree and the product for FILES.
 prepare_release() {
-  local release=$1 file packages=()
-  while read -r file; do
-    read -ra packages <<<"${packages[*]} $(header "$FOLDER/$file.bats" packages | xargs)"
-  done < <(files_for "$release")
-  need_tree "$release" "${@:2}" "${packages[@]}" && need_source "$release" && need_product "$release"
+  need_packages_of "$1" "${FILES[@]}" && need_source "$1" && need_product "$1"
 }
 
 # run_suite RUN...: calls the runner's run_one for each RUN, which is a release and
@@ -66,8 +75,8 @@ run_suite() {
     else
       ((index < JOBS)) || wait -n
       # The lines of one run stay together.
-      run_recorded "$run" "$RESULTS/$index" >"$RESULTS/$index" &&
-        flock "$RESULTS" cat "$RESULTS/$index" &
+      run_recorded "$run" "$RESULTS/$index" >"$RESULTS/$index.shown" &&
+        flock "$RESULTS" cat "$RESULTS/$index.shown" &
     fi
     index=$((index + 1))
   done

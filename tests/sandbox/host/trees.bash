@@ -78,17 +78,40 @@ bootstrap() {
     "$suite" "$tree.partial" && mv "$tree.partial" "$tree"
 }
 
-add_packages() {
-  local tree=$1
-  install -m 755 /dev/stdin "$tree/usr/sbin/policy-rc.d" <<<$'#!/bin/sh\nexit 101'
-  cp -L --remove-destination /etc/resolv.conf "$tree/etc/"
-  # shellcheck disable=SC2016  # the inner shell expands its arguments
+# change_tree TREE SCRIPT [ARGUMENT...]: runs a shell script in the tree itself,
+# with the host's network.
+change_tree() {
+  install -m 755 /dev/stdin "$1/usr/sbin/policy-rc.d" <<<$'#!/bin/sh\nexit 101'
+  cp -L --remove-destination /etc/resolv.conf "$1/etc/"
   INITRD=No LC_ALL=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
-    unshare --mount --pid --fork --kill-child --root="$tree" --mount-proc --propagation=private \
-    sh -ec 'dpkg --configure -a
-            apt-get update
-            apt-get install -y --no-install-recommends "$@"
-            apt-get clean' sh "${@:2}"
+    unshare --mount --pid --fork --kill-child --root="$1" --mount-proc --propagation=private \
+    sh -ec "$2" sh "${@:3}"
+}
+
+add_packages() {
+  change_tree "$1" '
+    dpkg --configure -a
+    apt-get update
+    apt-get install -y --no-install-recommends "$@"
+    apt-get clean' "${@:2}"
+}
+
+# slurm_version_in RELEASE: such as 24.11.5.
+slurm_version_in() {
+  dpkg-query --admindir="$(tree_of "$1")/var/lib/dpkg" -W -f '${source:Upstream-Version}' libslurm-dev
+}
+
+# need_slurm_source RELEASE: unpacks the source of the tree's Slurm at its
+# /usr/src/slurm, where builds find it.
+need_slurm_source() {
+  [[ ! -d $(tree_of "$1")/usr/src/slurm ]] || return 0
+  need_tree "$1" dpkg-dev && locked "tree-$1" quietly change_tree "$(tree_of "$1")" '
+    sed -n "s/^deb /deb-src /p" /etc/apt/sources.list >/etc/apt/sources.list.d/source.list
+    trap "rm /etc/apt/sources.list.d/source.list" EXIT
+    apt-get update
+    cd "$(mktemp -d)"
+    apt-get source "$(dpkg-query -W -f "\${source:Package}=\${source:Version}" libslurm-dev)"
+    mv -T ./*/ /usr/src/slurm'
 }
 
 # in_tree RELEASE [OPTION...] -- COMMAND...: runs COMMAND in a throwaway copy of
