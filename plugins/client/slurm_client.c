@@ -1,0 +1,77 @@
+// sfabric's use of libslurm.
+#include <errno.h>
+#include <libgen.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/slurm_module.h"
+#include "slurm/prototypes.h"
+#include "slurm/setup.h"
+
+int slurm_conf_init(const char* path);
+
+static const char* failure(int result) {
+  return result == SLURM_SUCCESS ? NULL : slurm_strerror(result == SLURM_ERROR ? errno : result);
+}
+
+// Unlike slurm_init, this loads no plugin, so it works without munge.
+static struct fabric_slurm_setup read_setup(const char* path) {
+  slurm_conf_init(path);
+  struct fabric_slurm_setup setup = slurm_setup_from_conf(&slurm_conf);
+  setup.conf_dir = dirname(slurm_xstrdup(slurm_conf.slurm_conf));
+
+  char host[256] = "";
+  gethostname(host, sizeof host - 1);
+  host[strcspn(host, ".")] = '\0';
+  setup.node_name = slurm_conf_get_nodename(host);
+  if (setup.node_name == NULL) setup.node_name = slurm_conf_get_nodename("localhost");
+  return setup;
+}
+
+static const char* load_node(const char* name, struct fabric_node_record* record) {
+  slurm_init(NULL);
+  static node_info_msg_t* reply;
+  const char* error = failure(slurm_load_node_single(&reply, (char*)name, SHOW_ALL));
+  if (error != NULL) return error;
+  if (reply == NULL || reply->record_count == 0 || reply->node_array[0].name == NULL) {
+    return "the controller has no such node";
+  }
+
+  const node_info_t* node = &reply->node_array[0];
+  const uint32_t state = node->node_state;
+  *record = (struct fabric_node_record){
+      .available = node->features,
+      .active = node->features_act,
+      .reason = node->reason,
+      .drained = (state & NODE_STATE_DRAIN) != 0,
+      .out_of_service = (state & (NODE_STATE_DRAIN | NODE_STATE_FAIL)) != 0 ||
+                        (state & NODE_STATE_BASE) == NODE_STATE_DOWN,
+      .rebooting = (state & (NODE_STATE_REBOOT_REQUESTED | NODE_STATE_REBOOT_ISSUED)) != 0,
+  };
+  return NULL;
+}
+
+static update_node_msg_t update_for(const char* name) {
+  update_node_msg_t update;
+  slurm_init_update_node_msg(&update);
+  update.node_names = (char*)name;
+  return update;
+}
+
+static const char* set_features(const char* name, const char* available, const char* active) {
+  update_node_msg_t update = update_for(name);
+  update.features = (char*)available;
+  update.features_act = (char*)active;
+  return failure(slurm_update_node(&update));
+}
+
+static const char* set_drain(const char* name, const char* reason) {
+  update_node_msg_t update = update_for(name);
+  update.node_state = reason != NULL ? NODE_STATE_DRAIN : NODE_RESUME;
+  update.reason = (char*)reason;
+  update.reason_uid = getuid();
+  return failure(slurm_update_node(&update));
+}
+
+const struct fabric_slurm_module fabric_slurm_module = {PACKAGE_VERSION, read_setup, load_node,
+                                                        set_features, set_drain};

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "config/slurm_setup.h"
+#include "report/node_update.h"
+
+struct fabric_slurm_module;
+
+namespace fabric {
+
+// Slurm's API, loaded on demand. Failures throw Error.
+class SlurmClient {
+ public:
+  // With an empty path, Slurm looks for slurm.conf itself. It ends the process if that file is
+  // bad, and `fatal_status` is then the exit status.
+  SlurmClient(const std::string& slurm_conf, int fatal_status);
+
+  const SlurmSetup& setup() const { return setup_; }
+  NodeRecord load_node(const std::string& node) const;
+  void set_features(const std::string& node, const NodeUpdate& update) const;
+  void set_state(const std::string& node, const NodeUpdate& update) const;
+
+ private:
+  const fabric_slurm_module* module_;
+  int fatal_status_;
+  SlurmSetup setup_;
+};
+
+}  // namespace fabric

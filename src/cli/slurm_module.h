@@ -1,0 +1,29 @@
+/* What sfabric needs of Slurm's API. It lives in a module, plugins/client, so that sfabric starts
+ * where Slurm is not installed. */
+#ifndef SLURM_FABRIC_SLURM_MODULE_H
+#define SLURM_FABRIC_SLURM_MODULE_H
+
+#include "api/fabric.h"
+
+/* Strings may be NULL, and last as long as the process. */
+struct fabric_node_record {
+  const char* available;
+  const char* active;
+  const char* reason;
+  bool drained;
+  bool out_of_service;
+  bool rebooting;
+};
+
+/* The last three give NULL, or why they failed. */
+struct fabric_slurm_module {
+  const char* version; /* of slurm-fabric */
+  /* Reads slurm.conf; with NULL, Slurm looks for it. Slurm exits if that fails. */
+  struct fabric_slurm_setup (*read_setup)(const char* path);
+  const char* (*load_node)(const char* node, struct fabric_node_record* record);
+  const char* (*set_features)(const char* node, const char* available, const char* active);
+  /* Resumes the node if the reason is NULL. */
+  const char* (*set_drain)(const char* node, const char* reason);
+};
+
+#endif
