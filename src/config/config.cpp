@@ -33,12 +33,6 @@ constexpr GlobalKey kGlobalKeys[] = {
     {"SoftRdma", [](Config& c, const Value& v) { c.soft_rdma = v.yes_or_no(); }},
 };
 
-bool is_word(std::string_view text, std::string_view punctuation) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), [&](char c) {
-    return is_letter(c) || is_digit(c) || punctuation.find(c) != punctuation.npos;
-  });
-}
-
 // Builds a Config from lines, and remembers enough of them to report conflicts.
 class Reader {
  public:
@@ -91,7 +85,8 @@ class Reader {
 
   void read_domain(const ConfigLine& line, const Value& name) {
     allow_only(line, {"ImexDomain", "Nodes"});
-    if (!is_word(name.text(), "-_.")) name.reject("a name of letters, digits, -, _ and ., or none");
+    if (!has_only(name.text(), "-_."))
+      name.reject("a name of letters, digits, -, _ and ., or none");
     const auto nodes = find_value(line, "Nodes");
     if (!nodes) throw Error(line.place + ": ImexDomain needs Nodes=, such as Nodes=gb[01-18]");
 
@@ -135,7 +130,7 @@ class Reader {
       const std::string feature = to_lower(written);
       const std::string family = feature.substr(0, feature.find('_'));
       const bool ours = family == "rdma" || family == "imex" || family == "idxd" || family == "drm";
-      if (!ours || !is_word(feature, "-_.")) {
+      if (!ours || !has_only(feature, "-_.")) {
         expectation.features.clear();
         break;
       }

@@ -11,10 +11,10 @@ namespace {
 constexpr size_t kMostDigits = 18;
 constexpr size_t kMostBrackets = 5;
 constexpr size_t kLongestText = 255;
+// Counts stop here, so that none overflows.
+constexpr uint64_t kTooMany = HostList::kMostNames + 1;
 
-bool is_name_character(char c) {
-  return is_letter(c) || is_digit(c) || c == '-' || c == '_' || c == '.';
-}
+bool ends_name(char c) { return c == ',' || is_space(c); }
 
 std::string padded(uint64_t number, size_t width) {
   std::string digits = std::to_string(number);
@@ -22,23 +22,62 @@ std::string padded(uint64_t number, size_t width) {
   return digits;
 }
 
+HostRun run_of_one(std::string_view name) {
+  size_t end = name.size();
+  while (end > 0 && !is_digit(name[end - 1])) --end;
+  size_t begin = end;
+  while (begin > 0 && is_digit(name[begin - 1])) --begin;
+  if (begin == end || end - begin > kMostDigits) return {.stem = name};
+  const uint64_t number = parse_unsigned(name.substr(begin, end - begin)).value_or(0);
+  return {name.substr(0, begin), number, number, end - begin, name.substr(end)};
+}
+
 }  // namespace
 
-HostList::HostList(std::string_view text) {
-  while (!text.empty()) {
-    if (text.front() == ',' || is_space(text.front())) {
-      text.remove_prefix(1);
-      continue;
+std::string HostRun::to_string() const {
+  if (digits == 0) return std::string(stem);
+  const std::string low = padded(first, digits);
+  const std::string numbers = first == last ? low : "[" + low + "-" + padded(last, digits) + "]";
+  return std::string(stem) + numbers + std::string(tail);
+}
+
+HostList::HostList(std::string_view text) : text_(text) {
+  for (size_t at = 0; at < text_.size();) {
+    if (ends_name(text_[at])) {
+      ++at;
+    } else if ((size_ += add_pattern(at)) > kMostNames) {
+      throw Error("the host list has more than a million names");
     }
-    patterns_.push_back(take_pattern(text));
-    size_ += count(patterns_.back());
-    if (size_ > kMostNames) throw Error("the host list has more than a million names");
   }
 }
 
-std::vector<HostList::Range> HostList::parse_ranges(std::string_view text) {
-  std::vector<Range> ranges;
-  for (const std::string_view part : split(text, ",")) {
+// Returns how many names the pattern has.
+uint64_t HostList::add_pattern(size_t& at) {
+  uint64_t names = 1;
+  size_t length = 0;
+  for (size_t brackets = 0; brackets <= kMostBrackets; ++brackets) {
+    const size_t begin = at;
+    for (; at < text_.size() && !ends_name(text_[at]) && text_[at] != '['; ++at) {
+      if (text_[at] == ']') throw Error("a bracket is not opened");
+    }
+    if ((length += at - begin) > kLongestText) throw Error("a name is longer than 255 characters");
+    pieces_.push_back({begin, at - begin, ranges_.size(), ranges_.size()});
+    if (at == text_.size() || text_[at] != '[') return names;
+
+    const size_t close = text_.find(']', at);
+    if (close == text_.npos) throw Error("a bracket is not closed");
+    const uint64_t choices = add_ranges(std::string_view(text_).substr(at + 1, close - at - 1));
+    names = std::min(names * choices, kTooMany);
+    pieces_.back().ranges_end = ranges_.size();
+    at = close + 1;
+  }
+  throw Error("a name has more than five brackets");
+}
+
+// Returns how many numbers the ranges have.
+uint64_t HostList::add_ranges(std::string_view text) {
+  for (uint64_t numbers = 0;;) {
+    const std::string_view part = text.substr(0, text.find(','));
     const size_t dash = part.find('-');
     const std::string_view low = trim(part.substr(0, dash));
     const std::string_view high = dash == part.npos ? low : trim(part.substr(dash + 1));
@@ -47,89 +86,94 @@ std::vector<HostList::Range> HostList::parse_ranges(std::string_view text) {
     if (!first || !last || *first > *last || std::max(low.size(), high.size()) > kMostDigits) {
       throw Error(quote(part) + " is not a number or a rising range");
     }
-    ranges.push_back({*first, *last, low.size()});
+    ranges_.push_back({*first, *last, low.size()});
+    numbers = std::min(numbers + (*last - *first) + 1, kTooMany);
+    if (part.size() == text.size()) return numbers;
+    text.remove_prefix(part.size() + 1);
   }
-  if (ranges.empty()) throw Error("a pair of brackets is empty");
-  return ranges;
 }
 
-HostList::Pattern HostList::take_pattern(std::string_view& text) {
-  Pattern pattern(1);
-  size_t length = 0;
-  while (!text.empty() && text.front() != ',' && !is_space(text.front())) {
-    if (text.front() == '[') {
-      const size_t close = text.find(']');
-      if (close == text.npos) throw Error("a bracket is not closed");
-      if (pattern.size() > kMostBrackets) throw Error("a name has more than five brackets");
-      pattern.back().ranges = parse_ranges(text.substr(1, close - 1));
-      pattern.emplace_back();
-      text.remove_prefix(close + 1);
-    } else if (is_name_character(text.front())) {
-      if (++length > kLongestText) throw Error("a name is longer than 255 characters");
-      pattern.back().text += text.front();
-      text.remove_prefix(1);
-    } else {
-      throw Error(quote(text.substr(0, 1)) + " cannot be part of a node name");
-    }
-  }
-  return pattern;
+std::string_view HostList::text_of(size_t piece) const {
+  return std::string_view(text_).substr(pieces_[piece].text_begin, pieces_[piece].text_size);
 }
 
-// Stops just past the limit, so that nothing overflows.
-uint64_t HostList::count(const Pattern& pattern) {
-  uint64_t names = 1;
-  for (const Piece& piece : pattern) {
-    uint64_t choices = piece.ranges.empty() ? 1 : 0;
-    for (const Range& range : piece.ranges) {
-      choices = std::min(choices + (range.last - range.first) + 1, kMostNames + 1);
-    }
-    names = std::min(names * choices, kMostNames + 1);
-  }
-  return names;
+size_t HostList::next_pattern(size_t piece) const {
+  while (!pieces_[piece].ends_pattern()) ++piece;
+  return piece + 1;
 }
 
 bool HostList::contains(std::string_view name) const {
-  return std::any_of(patterns_.begin(), patterns_.end(),
-                     [&](const Pattern& pattern) { return matches(pattern, 0, name); });
+  for (size_t piece = 0; piece < pieces_.size(); piece = next_pattern(piece)) {
+    if (matches(piece, name)) return true;
+  }
+  return false;
 }
 
-bool HostList::matches(const Pattern& pattern, size_t index, std::string_view name) {
-  const Piece& piece = pattern[index];
-  if (!name.starts_with(piece.text)) return false;
-  name.remove_prefix(piece.text.size());
-  if (piece.ranges.empty()) return name.empty();
+bool HostList::matches(size_t piece, std::string_view name) const {
+  if (!name.starts_with(text_of(piece))) return false;
+  name.remove_prefix(text_of(piece).size());
+  if (pieces_[piece].ends_pattern()) return name.empty();
 
+  const Range* begin = ranges_.data() + pieces_[piece].ranges_begin;
+  const Range* end = ranges_.data() + pieces_[piece].ranges_end;
   for (size_t length = 1; length <= std::min(name.size(), kMostDigits); ++length) {
     const std::string_view digits = name.substr(0, length);
     const auto number = parse_unsigned(digits);
     if (!number) break;
-    const bool listed = std::any_of(piece.ranges.begin(), piece.ranges.end(), [&](const Range& r) {
+    const bool listed = std::any_of(begin, end, [&](const Range& r) {
       return *number >= r.first && *number <= r.last && padded(*number, r.width) == digits;
     });
-    if (listed && matches(pattern, index + 1, name.substr(length))) return true;
+    if (listed && matches(piece + 1, name.substr(length))) return true;
   }
   return false;
 }
 
 void HostList::for_each(const std::function<void(const std::string&)>& visit) const {
-  for (const Pattern& pattern : patterns_) {
+  for (size_t piece = 0; piece < pieces_.size(); piece = next_pattern(piece)) {
     std::string name;
-    expand(pattern, 0, name, visit);
+    expand(piece, name, visit);
   }
 }
 
-void HostList::expand(const Pattern& pattern, size_t index, std::string& name,
-                      const std::function<void(const std::string&)>& visit) {
-  const Piece& piece = pattern[index];
-  name += piece.text;
-  if (piece.ranges.empty()) return visit(name);
+void HostList::expand(size_t piece, std::string& name,
+                      const std::function<void(const std::string&)>& visit) const {
+  name += text_of(piece);
+  if (pieces_[piece].ends_pattern()) return visit(name);
 
   const size_t stem = name.size();
-  for (const Range& range : piece.ranges) {
-    for (uint64_t number = range.first; number <= range.last; ++number) {
+  for (size_t range = pieces_[piece].ranges_begin; range < pieces_[piece].ranges_end; ++range) {
+    for (uint64_t number = ranges_[range].first; number <= ranges_[range].last; ++number) {
       name.resize(stem);
-      name += padded(number, range.width);
-      expand(pattern, index + 1, name, visit);
+      name += padded(number, ranges_[range].width);
+      expand(piece + 1, name, visit);
+    }
+  }
+}
+
+// Whether the pattern has one bracket, which holds the whole of each name's last number.
+bool HostList::is_plain_range(size_t piece) const {
+  if (next_pattern(piece) != piece + 2) return false;
+  const std::string_view stem = text_of(piece);
+  const std::string_view tail = text_of(piece + 1);
+  return (stem.empty() || !is_digit(stem.back())) &&
+         std::none_of(tail.begin(), tail.end(), is_digit);
+}
+
+void HostList::for_each_run(const std::function<void(const HostRun&)>& visit) const {
+  for (size_t piece = 0; piece < pieces_.size(); piece = next_pattern(piece)) {
+    if (!is_plain_range(piece)) {
+      std::string name;
+      expand(piece, name, [&](const std::string& one) { visit(run_of_one(one)); });
+      continue;
+    }
+    for (size_t range = pieces_[piece].ranges_begin; range < pieces_[piece].ranges_end; ++range) {
+      auto [first, last, width] = ranges_[range];
+      uint64_t too_long = 10;
+      for (size_t digits = 1; first <= last; ++digits, too_long *= 10) {
+        if (digits < width || first >= too_long) continue;
+        visit({text_of(piece), first, std::min(last, too_long - 1), digits, text_of(piece + 1)});
+        first = too_long;
+      }
     }
   }
 }

@@ -9,6 +9,17 @@
 
 namespace fabric {
 
+// Names that differ only in their last number, which has the same length in all of them.
+struct HostRun {
+  std::string_view stem;
+  uint64_t first = 0;
+  uint64_t last = 0;
+  size_t digits = 0;  // 0 for one name with no number
+  std::string_view tail;
+
+  std::string to_string() const;
+};
+
 // Kept as ranges, so a list costs little until its names are asked for.
 class HostList {
  public:
@@ -21,8 +32,9 @@ class HostList {
   uint64_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   bool contains(std::string_view name) const;
-  // Visits the names in the order written.
+  // These two visit the names in the order written.
   void for_each(const std::function<void(const std::string&)>& visit) const;
+  void for_each_run(const std::function<void(const HostRun&)>& visit) const;
 
  private:
   struct Range {
@@ -30,21 +42,28 @@ class HostList {
     uint64_t last;
     size_t width;  // numbers are padded with zeros to this
   };
-  // Literal text, then a bracket's ranges if there is one.
+  // Literal text, then a bracket's ranges. A piece with no ranges ends a pattern.
   struct Piece {
-    std::string text;
-    std::vector<Range> ranges;
+    size_t text_begin;
+    size_t text_size;
+    size_t ranges_begin;
+    size_t ranges_end;
+
+    bool ends_pattern() const { return ranges_begin == ranges_end; }
   };
-  using Pattern = std::vector<Piece>;
 
-  static std::vector<Range> parse_ranges(std::string_view text);
-  static Pattern take_pattern(std::string_view& text);
-  static uint64_t count(const Pattern& pattern);
-  static bool matches(const Pattern& pattern, size_t index, std::string_view name);
-  static void expand(const Pattern& pattern, size_t index, std::string& name,
-                     const std::function<void(const std::string&)>& visit);
+  uint64_t add_pattern(size_t& at);
+  uint64_t add_ranges(std::string_view text);
+  std::string_view text_of(size_t piece) const;
+  size_t next_pattern(size_t piece) const;
+  bool is_plain_range(size_t piece) const;
+  bool matches(size_t piece, std::string_view name) const;
+  void expand(size_t piece, std::string& name,
+              const std::function<void(const std::string&)>& visit) const;
 
-  std::vector<Pattern> patterns_;
+  std::string text_;
+  std::vector<Piece> pieces_;
+  std::vector<Range> ranges_;
   uint64_t size_ = 0;
 };
 

@@ -65,7 +65,7 @@ HostList Value::hosts() const {
   } catch (const Error& error) {
     reject(form + ", but " + error.what());
   }
-  if (hosts.empty()) reject(form);
+  if (hosts.empty() || !has_only(text_, "-_.[], \t")) reject(form);
   return hosts;
 }
 

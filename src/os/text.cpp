@@ -20,6 +20,12 @@ std::string_view take_number(std::string_view& text) {
 
 }  // namespace
 
+bool has_only(std::string_view text, std::string_view punctuation) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), [&](char c) {
+    return is_letter(c) || is_digit(c) || punctuation.find(c) != punctuation.npos;
+  });
+}
+
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);

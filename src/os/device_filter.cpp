@@ -1,0 +1,112 @@
+#include "os/device_filter.h"
+
+#include <linux/bpf.h>
+#include <sys/syscall.h>
+
+#include <cstring>
+#include <vector>
+
+#include "os/error.h"
+
+// These are a few plain system calls; libbpf would add its load time to every step.
+
+namespace fabric {
+namespace {
+
+// The kernel rejects an attribute whose unused bytes are not zero.
+bpf_attr blank_attribute() {
+  bpf_attr attribute;
+  memset(&attribute, 0, sizeof attribute);
+  return attribute;
+}
+
+int bpf(bpf_cmd command, bpf_attr& attribute) {
+  return static_cast<int>(syscall(SYS_bpf, command, &attribute, sizeof attribute));
+}
+
+std::vector<bpf_insn> assemble(uint32_t major, std::optional<uint32_t> allowed_minor) {
+  std::vector<bpf_insn> code;
+  const auto load = [&](size_t field) {
+    code.push_back({BPF_LDX | BPF_MEM | BPF_W, BPF_REG_2, BPF_REG_1, static_cast<int16_t>(field)});
+  };
+  const auto allow_if = [&](uint8_t comparison, uint32_t value) {
+    const auto opcode = static_cast<uint8_t>(BPF_JMP | comparison);
+    code.push_back({opcode, BPF_REG_2, 0, 0, static_cast<int32_t>(value)});
+  };
+  const auto verdict = [&](bool allow) {
+    code.push_back({BPF_ALU64 | BPF_MOV, BPF_REG_0, 0, 0, allow ? 1 : 0});
+    code.push_back({BPF_JMP | BPF_EXIT});
+  };
+
+  load(offsetof(bpf_cgroup_dev_ctx, access_type));
+  code.push_back({BPF_ALU | BPF_AND, BPF_REG_2, 0, 0, 0xffff});  // the low half is the device type
+  allow_if(BPF_JNE, BPF_DEVCG_DEV_CHAR);
+  load(offsetof(bpf_cgroup_dev_ctx, major));
+  allow_if(BPF_JNE, major);
+  if (allowed_minor) {
+    load(offsetof(bpf_cgroup_dev_ctx, minor));
+    allow_if(BPF_JEQ, *allowed_minor);
+  }
+  verdict(false);
+  for (size_t at = 0; at < code.size(); ++at) {
+    if (code[at].code == (BPF_JMP | BPF_JNE) || code[at].code == (BPF_JMP | BPF_JEQ)) {
+      code[at].off = static_cast<int16_t>(code.size() - at - 1);
+    }
+  }
+  verdict(true);
+  return code;
+}
+
+Fd load_program(const std::vector<bpf_insn>& code) {
+  bpf_attr attribute = blank_attribute();
+  attribute.prog_type = BPF_PROG_TYPE_CGROUP_DEVICE;
+  attribute.insns = reinterpret_cast<uintptr_t>(code.data());
+  attribute.insn_cnt = code.size();
+  attribute.license = reinterpret_cast<uintptr_t>("GPL");
+  strcpy(attribute.prog_name, "slurm_fabric");
+  return Fd(check_call(bpf(BPF_PROG_LOAD, attribute), "load the device program"));
+}
+
+std::vector<Fd> effective_programs(const Fd& cgroup) {
+  // Another step of the job may replace the job's program between the query and the opening.
+  for (int tries_left = 20;; --tries_left) {
+    uint32_t ids[256];
+    bpf_attr query = blank_attribute();
+    query.query.target_fd = cgroup.get();
+    query.query.attach_type = BPF_CGROUP_DEVICE;
+    query.query.query_flags = BPF_F_QUERY_EFFECTIVE;
+    query.query.prog_ids = reinterpret_cast<uintptr_t>(ids);
+    query.query.prog_cnt = std::size(ids);
+    check_call(bpf(BPF_PROG_QUERY, query), "list the cgroup's device programs");
+
+    std::vector<Fd> programs;
+    while (programs.size() < query.query.prog_cnt) {
+      bpf_attr by_id = blank_attribute();
+      by_id.prog_id = ids[programs.size()];
+      const int program = bpf(BPF_PROG_GET_FD_BY_ID, by_id);
+      if (program < 0 && errno == ENOENT && tries_left > 0) break;
+      programs.emplace_back(check_call(program, "open the job's device program"));
+    }
+    if (programs.size() == query.query.prog_cnt) return programs;
+  }
+}
+
+void attach(const Fd& cgroup, const Fd& program) {
+  bpf_attr attribute = blank_attribute();
+  attribute.target_fd = cgroup.get();
+  attribute.attach_bpf_fd = program.get();
+  attribute.attach_type = BPF_CGROUP_DEVICE;
+  attribute.attach_flags = BPF_F_ALLOW_MULTI;
+  check_call(bpf(BPF_PROG_ATTACH, attribute), "attach a device program to the step's cgroup");
+}
+
+}  // namespace
+
+void restrict_major(const Fd& cgroup, uint32_t major, std::optional<uint32_t> allowed_minor) {
+  const Fd own = load_program(assemble(major, allowed_minor));
+  // Slurm attaches the job's program with override, so any program here would take its place.
+  for (const Fd& inherited : effective_programs(cgroup)) attach(cgroup, inherited);
+  attach(cgroup, own);
+}
+
+}  // namespace fabric
