@@ -1,0 +1,56 @@
+// The controller's side of channels: decides each job's Grant. Every call needs Slurm's job lock,
+// for reading at least; several readers may call at once.
+#pragma once
+
+#include <mutex>
+#include <string>
+
+#include "channels/ledger.h"
+#include "channels/request.h"
+
+namespace fabric {
+
+class Allocator {
+ public:
+  Allocator(Config config, const std::string& state_folder, const Scheduler& scheduler);
+
+  // The controller has taken control, or is about to give it up.
+  void restore(Time now);
+  void save() { journal_.flush(); }
+
+  // False if the job should wait for a channel. It takes nothing.
+  bool can_start(const Job& job, Time now);
+  // Always gives a Grant; it may be a refusal.
+  GrantHandle start(const Job& job, Time now);
+  // The job is ending. Its channels are released once it has left COMPLETING.
+  void complete(GrantHandle handle);
+
+  GrantHandle adopt(std::string_view encoded);
+  // Empty once it is released. Slurm asks for each job's when it saves its state, so this is also
+  // where an idle controller notices that a job has gone.
+  std::string encoded(GrantHandle handle, Time now);
+
+ private:
+  struct Decision {
+    Grant grant;
+    std::vector<Ledger::Hold> holds;
+    std::vector<Channel> taken;
+    bool exhausted = false;
+  };
+
+  void rebuild(Time now);
+  Decision decide(const Job& job, Time now);
+  Decision try_to_decide(const Job& job, const ChannelRequest& request, Time now);
+  Decision exhausted(const Job& job) const;
+  bool join_het_job(const Job& job, const Placement& placement, Decision& decision);
+  Channel choose(const Job& job, const Placement& placement, const Decision& decision, Time now);
+
+  const Config config_;
+  const DomainMap domains_;
+  const Scheduler& scheduler_;
+  Journal journal_;
+  std::mutex mutex_;
+  Ledger ledger_;
+};
+
+}  // namespace fabric

@@ -1,0 +1,80 @@
+#include "channels/grant.h"
+
+#include <ctime>
+
+#include "config/config.h"
+#include "config/host_list.h"
+#include "os/wire.h"
+
+namespace fabric {
+namespace {
+
+constexpr WireFormat kFormat = {"SFGR", 1, "the job's channel Grant"};
+
+}  // namespace
+
+Time wall_time() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME, &now);
+  return now.tv_sec * kSecond + now.tv_nsec / 1000;
+}
+
+bool Grant::excludes(std::string_view node) const {
+  return HostList(nodes_without_channel).contains(node);
+}
+
+std::vector<Channel> Grant::channels_on(std::string_view node) const {
+  if (excludes(node)) return {};
+  if (parts.size() == 1) return parts.front().channels;
+  for (const Part& part : parts) {
+    if (HostList(part.nodes).contains(node)) return part.channels;
+  }
+  return {};
+}
+
+std::string Grant::encode() const {
+  WireWriter out(kFormat);
+  out.u32(job_id);
+  out.u32(user_id);
+  out.u64(issued);
+  out.u32(parts.size());
+  for (const Part& part : parts) {
+    out.text(part.nodes);
+    out.numbers(part.channels);
+  }
+  out.text(nodes_without_channel);
+  out.text(refusal);
+  out.text(warning);
+  return std::move(out).finish();
+}
+
+Grant Grant::decode(std::string_view bytes) {
+  WireReader in(kFormat, bytes);
+  Grant grant;
+  grant.job_id = in.u32();
+  grant.user_id = in.u32();
+  grant.issued = static_cast<Time>(in.u64());
+  grant.parts.resize(in.count());
+  for (Part& part : grant.parts) {
+    part.nodes = in.text();
+    part.channels = in.numbers();
+    for (const Channel channel : part.channels) {
+      if (channel == kNoChannel || channel >= kLargestChannelCount) in.reject();
+    }
+  }
+  grant.nodes_without_channel = in.text();
+  grant.refusal = in.text();
+  grant.warning = in.text();
+  in.finish();
+  return grant;
+}
+
+std::string describe_channels(const std::vector<Channel>& channels) {
+  if (channels.empty()) return "no channel";
+  std::string text = channels.size() == 1 ? "channel " : "channels ";
+  for (const Channel channel : channels) text += std::to_string(channel) + ",";
+  text.pop_back();
+  return text;
+}
+
+}  // namespace fabric

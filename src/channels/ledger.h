@@ -1,0 +1,92 @@
+// The Grants that exist and the channels that they hold: their life from a job's start until Slurm
+// has seen it gone, across restarts. Not thread-safe.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "channels/domain_map.h"
+#include "channels/job.h"
+#include "channels/journal.h"
+#include "channels/pool.h"
+
+namespace fabric {
+
+class Ledger {
+ public:
+  // How long the channels of a job that Slurm forgot in a crash stay held. Slurm kills such a job
+  // when its nodes register again, which it asks for as it starts.
+  static constexpr Time kForgottenJobGrace = 30 * kSecond;
+
+  struct Hold {
+    DomainId domain;
+    Channel channel;
+    bool operator==(const Hold&) const = default;
+  };
+
+  // What the running components of a heterogeneous job have in common.
+  struct HetShare {
+    std::vector<Channel> channels;
+    std::vector<Hold> holds;
+  };
+
+  Ledger(const Config& config, const DomainMap& domains, const Scheduler& scheduler,
+         Journal& journal);
+
+  Pool& pool() { return pool_; }
+  static bool could_be_handle(GrantHandle handle);
+
+  // Takes in a Grant from Slurm's saved state. It holds nothing until the next rebuild.
+  GrantHandle adopt(std::string_view encoded);
+  // The controller has taken control. Slurm loads its jobs before or after this.
+  void restore(Time now);
+  bool needs_rebuild() const { return needs_rebuild_; }
+  void rebuild(Time now);
+
+  GrantHandle add(const Job& job, const Grant& grant, std::vector<Hold> holds, Time now);
+  // Slurm has no hook for the end of COMPLETING, so jobs that are ending are watched.
+  void watch(GrantHandle handle);
+  void release(GrantHandle handle, Time now);
+  void release_if_gone(GrantHandle handle, Time now);
+  // Looks at the watched jobs: always if `urgent`, else as often as is cheap.
+  void release_gone_jobs(Time now, bool urgent);
+
+  // Empty once it is released.
+  std::string_view encoded(GrantHandle handle) const;
+  HetShare share_of_het_job(uint32_t het_id) const;
+
+ private:
+  struct Entry {
+    std::string encoded;
+    std::vector<Hold> holds;
+    uint32_t job_id = 0;  // 0 if Slurm forgot the job
+    uint32_t het_id = 0;
+    bool watched = false;
+  };
+
+  std::vector<Hold> holds_of(const Grant& grant) const;
+  void replay_releases(Time now);
+  void reclaim(const Job& job, Entry& entry);
+  void take_effect(GrantHandle handle, Entry& entry);
+  bool is_gone(GrantHandle handle, const Entry& entry, Time now) const;
+  void trace(const Entry& entry, std::string_view verb) const;
+
+  const Config& config_;
+  const DomainMap& domains_;
+  const Scheduler& scheduler_;
+  Journal& journal_;
+  Pool pool_;
+
+  std::unordered_map<GrantHandle, Entry> entries_;
+  std::unordered_multimap<uint32_t, GrantHandle> het_components_;
+  std::vector<GrantHandle> watched_;
+  GrantHandle last_handle_;
+  Time last_look_ = 0;
+
+  bool needs_rebuild_ = true;
+  Time restored_at_ = 0;
+  std::vector<JournalEvent> history_;
+};
+
+}  // namespace fabric
