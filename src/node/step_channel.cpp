@@ -1,0 +1,36 @@
+#include "node/step_channel.h"
+
+#include "os/error.h"
+
+namespace fabric {
+
+Channel choose_step_channel(const Grant& grant, std::string_view node,
+                            std::optional<uint32_t> position) {
+  if (position == 0 || grant.excludes(node)) return kNoChannel;
+  if (!grant.refusal.empty()) throw Error(grant.refusal);
+  if (grant.parts.empty()) return kNoChannel;
+
+  const std::vector<Channel> channels = grant.channels_on(node);
+  if (channels.empty()) {
+    throw Error("job " + std::to_string(grant.job_id) + " has no IMEX channel for node " +
+                std::string(node) + ", which is in none of its segments");
+  }
+  const uint32_t wanted = position.value_or(1);
+  if (wanted > channels.size()) {
+    throw Error("--imex-channel=" + std::to_string(wanted) + " is beyond the job's " +
+                std::to_string(channels.size()) +
+                "; submit the job with --network=imex-channels=" + std::to_string(wanted));
+  }
+  return channels[wanted - 1];
+}
+
+void require_driver_has(Channel channel, std::optional<uint32_t> driver_channel_count) {
+  if (!driver_channel_count || channel < *driver_channel_count) return;
+  throw Error(
+      "the job has IMEX channel " + std::to_string(channel) +
+      " but this node's driver has ImexChannelCount=" + std::to_string(*driver_channel_count) +
+      "; an administrator must lower imex_channel_count to that, or raise "
+      "NVreg_ImexChannelCount");
+}
+
+}  // namespace fabric
