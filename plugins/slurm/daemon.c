@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "api/slurmd.h"
 #include "slurm/log.h"
 #include "slurm/prototypes.h"
 #include "slurm/setup.h"
@@ -83,6 +84,7 @@ const struct fabric_slurm_setup* daemon_setup(void) {
 }
 
 int start_core_in_slurmd(void) {
+  if (fabric_slurmd_is_initialized()) return 0;
   log_to_slurm();
   return log_failure(fabric_slurmd_init(daemon_setup()));
 }

@@ -2,14 +2,17 @@
 #pragma once
 
 #include <slurm/slurm.h>
-#include <slurm/slurm_version.h>
 #include <slurm/slurm_errno.h>
+#include <slurm/slurm_version.h>
 #include <slurm/spank.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #define SLURM_AT_LEAST(major, minor) (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(major, minor, 0))
+
+// For the arguments that a hook must take and does not need.
+#define UNUSED __attribute__((unused))
 
 extern slurm_conf_t slurm_conf;
 
@@ -27,9 +30,18 @@ int slurm_unpackmem_ptr(char** bytes, uint32_t* size, void* buffer);
 int slurm_list_for_each(void* list, int (*visit)(void* item, void* context), void* context);
 int64_t slurm_bit_size(void* bits);
 int slurm_bit_test(void* bits, int64_t index);
-int64_t bit_ffs_from_bit(void* bits, int64_t from);
-char* bitmap2node_name(void* bits);
-int node_name_get_inx(const char* name);
+size_t slurm_xsize(const void* allocation);
+
+void* find_job_record(uint32_t id);
+void* find_node_record2(const char* name);
+int topology_g_jobinfo_get(int type, void* job_topology, void* answer);
+
+int gres_node_config_load(void* gres_conf, void* node_config, void** devices);
+void gres_send_stepd(void* buffer, void* devices);
+void gres_recv_stepd(void* buffer, void** devices);
+void gres_g_job_set_env(void* step, int node_index);
+
+__attribute__((noreturn, format(printf, 1, 2))) void slurm_fatal(const char* format, ...);
 
 char* slurm_getenvp(char** environment, const char* name);
 int slurm_env_array_overwrite(char*** environment, const char* name, const char* value);

@@ -53,7 +53,8 @@ int fabric_slurmd_init(const struct fabric_slurm_setup* setup);
 int fabric_stepd_init(void);
 
 /* Moves the calling thread to a private mount namespace whose channel directory is read-only and
- * holds just this channel, or nothing for channel 0. Does nothing on a node without the driver. */
+ * holds just this channel; for channel 0, or without the driver, it is empty. If the thread has
+ * that view already, nothing changes. */
 int fabric_setup_imex_channel(uint32_t channel);
 
 #pragma GCC visibility pop

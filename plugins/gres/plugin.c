@@ -1,0 +1,109 @@
+// gres/rdma, gres/dsa, gres/iaa and gres/render. Slurm counts and confines the devices; this tells
+// the core which of them a step has.
+#include <stdlib.h>
+#include <sys/sysmacros.h>
+
+#include "api/slurmd.h"
+#include "slurm/daemon.h"
+#include "slurm/log.h"
+#include "slurm/prototypes.h"
+#include "slurm/stepd.h"
+
+const char plugin_name[] = "slurm-fabric " GRES_NAME " GRES plugin";
+const char plugin_type[] = "gres/" GRES_NAME;
+const uint32_t plugin_version = SLURM_VERSION_NUMBER;
+
+// How Slurm's record of one device file begins, from 24.11 to 26.05.
+struct gres_file {
+  int unit;
+  int allocated;
+  uint32_t major;
+  uint32_t minor;
+};
+
+struct units {
+  dev_t* first_files;
+  size_t count;
+};
+
+static void* files;  // Slurm's list of them
+static char* table;
+static size_t table_size;
+
+void fini(void) {
+  if (files != NULL) slurm_list_destroy(files);
+  free(table);
+  files = table = NULL;
+  table_size = 0;
+}
+
+static int note_first_file(void* item, void* context) {
+  const struct gres_file* file = item;
+  struct units* units = context;
+  if (file->unit == (int)units->count) {
+    units->first_files[units->count++] = makedev(file->major, file->minor);
+  }
+  return 0;
+}
+
+int gres_p_node_config_load(void* gres_conf, void* node_config) {
+  if (files != NULL) return SLURM_SUCCESS;
+  const int result = gres_node_config_load(gres_conf, node_config, &files);
+  // Only slurmd gets a list, and only if this node has files for the GRES.
+  if (result != SLURM_SUCCESS || files == NULL) return result;
+
+  struct units units = {calloc(slurm_list_count(files), sizeof(dev_t)), 0};
+  if (units.first_files == NULL) return SLURM_ERROR;
+  slurm_list_for_each(files, note_first_file, &units);
+  log_to_slurm();
+  const int made = fabric_slurmd_device_table(daemon_setup(), GRES_NAME, units.first_files,
+                                              units.count, &table, &table_size);
+  free(units.first_files);
+  return log_failure(made);
+}
+
+void gres_p_send_stepd(void* buffer) {
+  gres_send_stepd(buffer, files);
+  slurm_packmem(table, table_size, buffer);
+}
+
+void gres_p_recv_stepd(void* buffer) {
+  gres_recv_stepd(buffer, &files);
+  char* bytes = NULL;
+  uint32_t size = 0;
+  if (slurm_unpackmem_ptr(&bytes, &size, buffer) == SLURM_SUCCESS && size > 0) {
+    refuse_on_failure(fabric_step_add_devices(bytes, size));
+  }
+}
+
+static void allocate(char*** variables, void* bits) {
+  if (files == NULL) return;
+  const int64_t bit_count = bits != NULL ? slurm_bit_size(bits) : 0;
+  uint32_t* units = calloc(bit_count + 1, sizeof *units);
+  size_t count = 0;
+  for (int64_t bit = 0; units != NULL && bit < bit_count; ++bit) {
+    if (slurm_bit_test(bits, bit)) units[count++] = bit;
+  }
+  const struct fabric_environment environment = environment_of(variables);
+  refuse_on_failure(fabric_step_allocate_devices(GRES_NAME, units, count, &environment));
+  free(units);
+}
+
+// For batch and interactive steps.
+void gres_p_job_set_env(char*** variables, void* bits, UNUSED uint64_t count, UNUSED int flags) {
+  allocate(variables, bits);
+}
+
+void gres_p_step_set_env(char*** variables, void* bits, UNUSED uint64_t count, UNUSED int flags) {
+  allocate(variables, bits);
+}
+
+void* gres_p_get_devices(void) { return files; }
+
+// Slurm requires these too. All of a step's tasks share its devices, which need no preparation.
+void gres_p_task_set_env(UNUSED char*** variables, UNUSED void* bits, UNUSED uint64_t count,
+                         UNUSED void* usable_bits, UNUSED int flags) {}
+void gres_p_step_hardware_init(UNUSED void* bits, UNUSED char* settings) {}
+void gres_p_step_hardware_fini(void) {}
+void* gres_p_prep_build_env(UNUSED void* job_state) { return NULL; }
+void gres_p_prep_set_env(UNUSED char*** variables, UNUSED void* prep, UNUSED int node_index) {}

@@ -1,0 +1,96 @@
+// spank_fabric: reaches the steps and the moments that the switch interface does not.
+#include "api/slurmd.h"
+#include "slurm/daemon.h"
+#include "slurm/log.h"
+#include "slurm/prototypes.h"
+#include "slurm/stepd.h"
+
+SPANK_PLUGIN(fabric, 1)
+
+static bool active;
+static uint32_t step_id;
+
+static int take_channel_option(UNUSED int id, const char* value, int remote) {
+  if (!remote) return log_failure(fabric_check_channel_option(value));
+  refuse_on_failure(fabric_step_choose_channel(value));
+  return ESPANK_SUCCESS;
+}
+
+static struct spank_option channel_option = {
+    .name = "imex-channel",
+    .arginfo = "K|none",
+    .usage = "Give the step the job's K-th IMEX channel, counting from 1, or none.",
+    .has_arg = 1,
+    .cb = take_channel_option,
+};
+
+int slurm_spank_init(spank_t spank, UNUSED int count, UNUSED char** arguments) {
+  log_to_slurm();
+  switch (spank_context()) {
+    case S_CTX_SLURMD:
+      fabric_slurmd_note_spank();
+      return start_core_in_slurmd();
+    case S_CTX_LOCAL:
+    case S_CTX_REMOTE:
+      return spank_option_register(spank, &channel_option) == ESPANK_SUCCESS ? 0 : -1;
+    default:
+      return ESPANK_SUCCESS;
+  }
+}
+
+static int set_variable(void* spank, const char* name, const char* value) {
+  return value != NULL ? spank_setenv(spank, name, value, 1) : spank_unsetenv(spank, name);
+}
+
+// A failure in this hook would drain the node, so it is kept for the tasks to report.
+int slurm_spank_init_post_opt(spank_t spank, UNUSED int count, UNUSED char** arguments) {
+  if (spank_context() != S_CTX_REMOTE) return ESPANK_SUCCESS;
+  // The line may have been added to plugstack.conf since slurmd started.
+  active = fabric_stepd_init() == 0 || switch_fabric_selected();
+  if (!active) return ESPANK_SUCCESS;
+  fabric_step_note_spank();
+  spank_get_item(spank, S_JOB_STEPID, &step_id);
+  refuse_on_failure(fabric_step_locate_cgroup());
+  if (step_id == SLURM_EXTERN_CONT) return ESPANK_SUCCESS;
+
+  const bool switch_skips_step = !SLURM_AT_LEAST(25, 11) && (step_id == SLURM_BATCH_SCRIPT ||
+                                                             step_id == SLURM_INTERACTIVE_STEP);
+  if (switch_skips_step) {
+    uint32_t job_id = 0;
+    uid_t user_id = 0;
+    spank_get_item(spank, S_JOB_ID, &job_id);
+    spank_get_item(spank, S_JOB_UID, &user_id);
+    refuse_on_failure(fabric_step_take_grant_from_extern_step(job_id, user_id));
+  }
+  const struct fabric_environment environment = {.context = spank, .set = set_variable};
+  refuse_on_failure(fabric_step_export_channel(&environment));
+  // job_init is the better place where there is one: it follows all other plugins' host mounts.
+  if (switch_skips_step || !switch_fabric_selected()) prepare_step();
+  return ESPANK_SUCCESS;
+}
+
+// In the task, as root, after any namespace plugin's join.
+int slurm_spank_task_init_privileged(UNUSED spank_t spank, UNUSED int count,
+                                     UNUSED char** arguments) {
+  return active ? log_failure(fabric_step_enter_task_view()) : ESPANK_SUCCESS;
+}
+
+// In slurmstepd, after Slurm has attached its device programs and before any task goes on.
+int slurm_spank_task_post_fork(UNUSED spank_t spank, UNUSED int count, UNUSED char** arguments) {
+  if (!active) return ESPANK_SUCCESS;
+  const int result = refuse_on_failure(fabric_step_fence());
+  // The extern step has no task to refuse, and ssh sessions would join it unfenced.
+  return step_id == SLURM_EXTERN_CONT ? log_failure(result) : ESPANK_SUCCESS;
+}
+
+int slurm_spank_task_init(spank_t spank, UNUSED int count, UNUSED char** arguments) {
+  if (!active) return ESPANK_SUCCESS;
+  uint32_t rank = 0;
+  spank_get_item(spank, S_TASK_GLOBAL_ID, &rank);
+  return log_failure(fabric_step_admit_task(rank == 0));
+}
+
+int slurm_spank_exit(UNUSED spank_t spank, UNUSED int count, UNUSED char** arguments) {
+  if (active) log_failure(fabric_step_end());
+  return ESPANK_SUCCESS;
+}
