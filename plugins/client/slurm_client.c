@@ -69,7 +69,6 @@ static const char* set_drain(const char* name, const char* reason) {
   update_node_msg_t update = update_for(name);
   update.node_state = reason != NULL ? NODE_STATE_DRAIN : NODE_RESUME;
   update.reason = (char*)reason;
-  update.reason_uid = getuid();
   return failure(slurm_update_node(&update));
 }
 

@@ -17,15 +17,18 @@ bool has_port_guid(const SysDir& netdev, const RdmaPort& port) {
          std::equal(guid.begin(), guid.end(), address->begin() + 12);
 }
 
-std::string match_netdev(const RdmaPort& port, const SysDir& netdevs) {
+std::string match_netdev(const RdmaPort& port, bool only_port, const SysDir& netdevs) {
   std::string by_number;
+  std::string any;
   for (const std::string& name : netdevs.children()) {
     const SysDir netdev = netdevs.dir(name);
     if (!netdev || netdev.text("parent")) continue;  // an IPoIB child, for another partition
     if (has_port_guid(netdev, port)) return name;
     if (by_number.empty() && port_of_netdev(netdev) == port.number) by_number = name;
+    // A function with one port can number its interface by the card's ports.
+    if (any.empty() && only_port) any = name;
   }
-  return by_number;
+  return by_number.empty() ? any : by_number;
 }
 
 std::optional<Bond> find_bond(const SysDir& netdev) {
@@ -50,14 +53,14 @@ uint32_t port_of_netdev(const SysDir& netdev) {
   return (index ? *index : read_number(netdev, "dev_id").value_or(0)) + 1;
 }
 
-void find_netdev(RdmaPort& port, const SysDir& function, const SysDir& class_net,
+void find_netdev(RdmaPort& port, bool only_port, const SysDir& function, const SysDir& class_net,
                  const std::string& parent) {
   // The first GIDs are the port's own; later ones can belong to VLANs above it.
   port.netdev = parent;
   for (const GidEntry& entry : port.gids) {
     if (port.netdev.empty()) port.netdev = entry.netdev;
   }
-  if (port.netdev.empty()) port.netdev = match_netdev(port, function.dir("net"));
+  if (port.netdev.empty()) port.netdev = match_netdev(port, only_port, function.dir("net"));
   if (port.netdev.empty()) return;
 
   SysDir netdev = function.dir("net/" + port.netdev);

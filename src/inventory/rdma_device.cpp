@@ -92,7 +92,9 @@ RdmaDevice read_rdma_device(const std::string& name, const SysDir& folder, const
     port.rate_mbps = read_as(parse_rate_mbps, files, "rate");
     port.gids = read_gid_table(files, port.protocol == "roce", scan);
     port.gid_index = choose_gid(port.gids, port.protocol == "roce");
-    find_netdev(port, own, class_net, parent);
+  }
+  for (RdmaPort& port : device.ports) {
+    find_netdev(port, device.ports.size() == 1, own, class_net, parent);
   }
 
   read_role(device, function);

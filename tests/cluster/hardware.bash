@@ -72,3 +72,27 @@ add_render_node() {
   put_device "$root" "sys/class/drm/renderD$2" "dev/dri/renderD$2" 62 "$2"
   ln -s "$(put_pci_function "$root" "$2" "${3:-0x8086}")" "$root/sys/class/drm/renderD$2/device"
 }
+
+# node_features NODE AvailableFeatures|ActiveFeatures: in sorted order.
+node_features() {
+  sorted_list "$(scontrol show node "$1" | sed -n "s/^ *$2=//; T; s/(null)//; p")"
+}
+
+sorted_list() {
+  tr , '\n' <<<"$1" | sort | paste -sd,
+}
+
+# has_features NODE AVAILABLE [ACTIVE]: in any order. Both lists are the same by default.
+has_features() {
+  local found wanted
+  found="$(node_features "$1" AvailableFeatures) $(node_features "$1" ActiveFeatures)"
+  wanted="$(sorted_list "$2") $(sorted_list "${3-$2}")"
+  [[ $found == "$wanted" ]] || { echo "$1 has '$found', not '$wanted'" >&2 && return 1; }
+}
+
+# register_again NODE: has its slurmd repeat its registration, as it does now and then.
+register_again() {
+  scontrol update "NodeName=$1" State=DRAIN Reason=test
+  scontrol update "NodeName=$1" State=RESUME
+  wait_until prints idle node_state "$1"
+}
