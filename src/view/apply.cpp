@@ -38,7 +38,7 @@ void detach(const std::string& folder) {
   check_call(umount2(path.c_str(), MNT_DETACH | UMOUNT_NOFOLLOW), "unmount ", path);
 }
 
-void bind(const std::string& source, const std::string& target) {
+void bind_mount(const std::string& source, const std::string& target) {
   check_call(mount(source.c_str(), target.c_str(), nullptr, MS_BIND, nullptr), "mount on ", target);
 }
 
@@ -67,7 +67,7 @@ void make_entry(const Fd& view, const Fd& covered, const PlanEntry& entry) {
       return;
     case PlanEntry::Kind::host_node:
       check_call(mknodat(view.get(), name.c_str(), S_IFREG, 0), "make ", path);
-      return bind("/proc/thread-self/fd/" + std::to_string(covered.get()) + "/" + name, path);
+      return bind_mount("/proc/thread-self/fd/" + std::to_string(covered.get()) + "/" + name, path);
   }
 }
 
@@ -86,7 +86,7 @@ void cover_file(const Fd& dev, const PlanEntry& entry, const std::string& borrow
   ensure_folder_at(dev, borrowed_folder, 0755);
   make_node(mount_blank(dev, borrowed_folder), entry.path, entry);
   make_read_only(borrowed_folder);
-  bind(in_dev(borrowed_folder + "/" + entry.path), in_dev(entry.path));
+  bind_mount(in_dev(borrowed_folder + "/" + entry.path), in_dev(entry.path));
   detach(borrowed_folder);
 }
 
