@@ -48,7 +48,7 @@ install_product() {
 
 # Whether the tree's Slurm could take the switch plugin but has no shipped layout.
 lacks_layout() {
-  [[ $1 != 22.05 && -e $CHECKOUT/plugins/slurm/layout/generate ]] &&
+  [[ $1 != 22.05 ]] &&
     ! grep -qP "^\Q$(slurm_version_in "$1")\E\s" "$CHECKOUT/plugins/slurm/layout/known.tsv"
 }
 
