@@ -24,6 +24,21 @@ require_root() {
   ((EUID == 0)) || die "needs root, to make namespaces; run it with sudo"
 }
 
+# descendants PID
+descendants() {
+  local children child
+  read -ra children <<<"$(cat "/proc/$1"/task/*/children 2>/dev/null)"
+  for child in "${children[@]}"; do
+    echo "$child"
+    descendants "$child"
+  done
+}
+
+# A script's background jobs ignore Ctrl-C and outlive it, unless it calls this.
+end_jobs_on_interrupt() {
+  trap 'kill $(descendants $$) 2>/dev/null || true; exit 130' INT TERM
+}
+
 # locked NAME COMMAND...: runs COMMAND while no other process holds NAME.
 locked() {
   mkdir -p "$CACHE/locks"

@@ -6,7 +6,8 @@ new_cluster() {
   local nodes
   mapfile -t nodes < <(seq -f 'n%g' "$1")
   stop_cluster
-  rm -rf /etc/slurm /var/lib/slurm/state
+  # Job ids start again at 1.
+  rm -rf /etc/slurm /var/lib/slurm/state /scratch/job-*.out
   mkdir -p /etc/slurm "$CLUSTER_STATE"
   install -d -o slurm -g slurm /var/lib/slurm/state
   echo "${nodes[*]}" >"$CLUSTER_STATE/compute-nodes"

@@ -4,9 +4,19 @@
 # Copies the checkout, less what git ignores, and makes its configure script.
 # Builds read the copy, so the checkout stays clean and can be edited meanwhile.
 need_source() {
-  need_tree "$1" && mkdir -p "$WORK/source" && locked "$WORK/source" quietly \
+  need_tree "$1" && mkdir -p "$WORK/source" || return
+  [[ -L $WORK/checkout ]] || ln -sfn "$CHECKOUT" "$WORK/checkout"
+  locked "$WORK/source" quietly \
     in_tree "$1" --ro-bind "$CHECKOUT:/checkout" --bind "$WORK/source:/src" -- \
     /checkout/tests/sandbox/guest/copy-source
+}
+
+# Removes the builds of checkouts that no longer exist.
+forget_old_checkouts() {
+  local link
+  for link in "$CACHE"/checkouts/*/checkout; do
+    [[ ! -L $link || -e $link ]] || rm -rf --one-file-system "${link%/*}"
+  done
 }
 
 # in_build RELEASE NAME [OPTION...] -- COMMAND...: as in_tree, with the source

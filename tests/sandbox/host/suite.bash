@@ -69,9 +69,11 @@ run_suite() {
   (($#)) || die "no file applies to Slurm ${RELEASES[*]}"
   RESULTS=$(mktemp -d)
   trap 'rm -rf "$RESULTS"' EXIT
+  end_jobs_on_interrupt
   for run; do
     if ((JOBS == 1 || $# == 1)); then
-      run_recorded "$run" "$RESULTS/$index"
+      run_recorded "$run" "$RESULTS/$index" &
+      wait
     else
       ((index < JOBS)) || wait -n
       # The lines of one run stay together.
