@@ -1,6 +1,7 @@
 # What the tests of IMEX channels have in common. Load it after helpers.
 
 CHANNELS=/dev/nvidia-caps-imex-channels
+PATH=${BASH_SOURCE[0]%/*}/quiet:$PATH
 
 # A cluster of N nodes with the driver. Further arguments are slurm.conf settings.
 channel_cluster() {
@@ -21,7 +22,7 @@ EOF2
 
 # What a new step of a running job finds in the folder. Further arguments are srun's.
 channel_of() {
-  srun --jobid="$1" --overlap -N1 -n1 "${@:2}" ls -A "$CHANNELS"
+  as "$(job_field "$1" UserName)" srun --jobid="$1" --overlap -N1 -n1 "${@:2}" ls -A "$CHANNELS"
 }
 
 # Prints what a batch script wrote once its job has ended.
@@ -48,4 +49,52 @@ refute_drained() {
 refute_errors_logged() {
   local node
   run -1 grep 'error: ' <(slurmctld_log | grep -i 'fabric\|switch'; for node; do slurmd_log "$node"; done)
+}
+
+# A pool of N channels whose numbers are reused at once, so that a wrong release shows.
+small_pool() {
+  slurm_conf "SwitchParameters=imex_channel_count=$(($1 + 1))" DebugFlags=Switch
+  write_conf fabric.conf ImexReuseDelay=0 "${@:2}"
+}
+
+# The channel that a new job gets. It has ended when this returns. Arguments are sbatch's.
+next_channel() {
+  run_batch bob "$@" --wrap "ls -A $CHANNELS"
+}
+
+# Whether one job can have all N channels of the pool.
+whole_pool_is_free() {
+  as bob srun --immediate=1 --network="imex-channels=$1" --imex-channel="$1" ls "$CHANNELS" |
+    grep -q channel
+}
+
+# Slurm writes its state a few seconds after a change.
+wait_until_saved() {
+  touch /scratch/before-save
+  scontrol update JobId="$1" Comment="$RANDOM"
+  wait_until test /var/lib/slurm/state/job_state -nt /scratch/before-save
+}
+
+# Starts a job that outlasts scancel until /scratch/let-go exists, and prints its id.
+start_stubborn_job() {
+  local job
+  rm -f /scratch/let-go
+  job=$(submit "$@" --wrap 'trap "" TERM; echo started
+    until [ -e /scratch/let-go ]; do sleep 0.1; done')
+  wait_until grep -q started "/scratch/job-$job.out" && echo "$job"
+}
+
+# Slurm delays a requeued job by two minutes, so that its old credentials have expired.
+hurry_requeued() {
+  wait_for_job "$1" PENDING
+  sleep 1
+  scontrol update JobId="$1" StartTime=now
+}
+
+# use_namespace_linux CLONE_FLAG, from 25.11
+use_namespace_linux() {
+  # The job gets a new /proc, which lacks the stand-in's line in /proc/devices.
+  slurm_conf NamespaceType=namespace/linux "SwitchParameters=imex_dev_major=$IMEX_MAJOR"
+  write_conf namespace.yaml 'defaults:' '  auto_base_path: true' \
+    '  base_path: /var/spool/namespaces' "  clone_ns_flags: [$1]"
 }
