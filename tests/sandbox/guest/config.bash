@@ -14,6 +14,8 @@ new_cluster() {
   cp "$SANDBOX_LIBRARY/slurm.conf" /etc/slurm/
   printf 'NodeName=%s\n' "${nodes[@]}" >>/etc/slurm/slurm.conf
   write_conf cgroup.conf CgroupPlugin=disabled
+  # 22.05 cannot turn cgroups off, but touches none with proctrack/linuxproc.
+  slurm_at_least 23.02 || write_conf cgroup.conf CgroupPlugin=cgroup/v1
   make_nodes "${nodes[@]}"
 }
 
