@@ -1,5 +1,6 @@
 #include "node/step_channel.h"
 
+#include "config/config.h"
 #include "os/error.h"
 
 namespace fabric {
@@ -25,6 +26,9 @@ Channel choose_step_channel(const Grant& grant, std::string_view node,
 }
 
 void require_driver_has(Channel channel, std::optional<uint32_t> driver_channel_count) {
+  if (channel >= kLargestChannelCount) {
+    throw Error("there is no such channel as " + std::to_string(channel));
+  }
   if (!driver_channel_count || channel < *driver_channel_count) return;
   throw Error(
       "the job has IMEX channel " + std::to_string(channel) +

@@ -20,8 +20,14 @@ EOF2
   chmod 755 /scratch/show
 }
 
+node_has_answered() {
+  ! scontrol show node "$1" | grep -E 'SlurmdStartTime=None|NOT_RESPONDING|State=UNKNOWN'
+}
+
 # What a new step of a running job finds in the folder. Further arguments are srun's.
 channel_of() {
+  # After a controller restart, a step that comes before its node has answered waits two minutes.
+  wait_until node_has_answered "$(job_field "$1" BatchHost)"
   as "$(job_field "$1" UserName)" srun --jobid="$1" --overlap -N1 -n1 "${@:2}" ls -A "$CHANNELS"
 }
 

@@ -1,0 +1,67 @@
+#!/bin/bash
+# Each plugin exports its interface and nothing else, and the core needs little beyond libc.
+# Reads top_builddir, and SLURM_VERSION to tell which switch interface applies.
+set -u
+cd "${top_builddir:?}/.libs" || exit
+count=0
+
+# check DESCRIPTION ACTUAL WANTED...: compares two sets of words.
+check() {
+  local difference
+  if difference=$(diff <(xargs -rn1 <<<"$2" | sort) <(printf '%s\n' "${@:3}" | sort)); then
+    echo "ok $((++count)) - $1"
+  else
+    echo "not ok $((++count)) - $1: $(grep '^[<>]' <<<"$difference" | xargs)"
+  fi
+}
+
+exports() { "${NM:-nm}" --dynamic --defined-only "$1" | awk '{ print $3 }'; }
+
+# The loader, libgcc_s and a sanitizer's runtime come and go with the toolchain.
+needs() {
+  readelf --dynamic "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\.so.*/\1/p' |
+    grep -Ev '^(ld-linux.*|libgcc_s|lib[a-z]*san)$'
+}
+
+# check_plugin FILE SYMBOL...
+check_plugin() {
+  [[ -e $1 ]] || return 0
+  check "$1 exports its interface" "$(exports "$1")" plugin_{name,type,version} "${@:2}"
+  check "$1 links no library of Slurm's or C++'s" \
+    "$(needs "$1" | grep -Ev '^(libc|libslurm-fabric)$' || echo none)" none
+}
+
+switch_hooks=(save restore fs_init job_{start,complete,preinit,init,attach,postfini,step_complete})
+before_25_11=({pack,unpack}_jobinfo {build,duplicate,free,pack,unpack,extern}_stepinfo extern_step_fini)
+from_25_11=(jobinfo_{pack,unpack,free} stepinfo_{build,duplicate,free,pack,unpack} job_channel
+  setup_special_steps)
+case ${SLURM_VERSION-} in
+  24.11.*) switch_hooks+=("${before_25_11[@]}") ;;
+  25.05.*) switch_hooks+=("${before_25_11[@]}" free_jobinfo) ;;
+  25.11.*) switch_hooks+=("${from_25_11[@]}" extern_step_fini) ;;
+  *) switch_hooks+=("${from_25_11[@]}" stepmgr_{init,fini}) ;;
+esac
+check_plugin switch_fabric.so plugin_id init fini "${switch_hooks[@]/#/switch_p_}"
+
+mapfile -t spank_version < <(exports spank_fabric.so 2>/dev/null | grep -x spank_plugin_version)
+check_plugin spank_fabric.so "${spank_version[@]}" \
+  slurm_spank_{init,init_post_opt,task_init_privileged,task_post_fork,task_init,exit}
+
+for name in rdma dsa iaa render; do
+  check_plugin "gres_$name.so" fini gres_p_{node_config_load,{job,step,task}_set_env,{send,recv}_stepd} \
+    gres_p_{get_devices,step_hardware_{init,fini},prep_{build,set}_env}
+done
+
+# Its hooks differ from release to release; Slurm itself refuses a plugin that lacks one.
+mapfile -t feature_hooks < <(exports node_features_fabric.so 2>/dev/null |
+  grep -E '^(node_features_p_.*|init|fini)$')
+check_plugin node_features_fabric.so "${feature_hooks[@]}"
+
+check 'the core exports only C entry points' \
+  "$(exports libslurm-fabric.so | sed 's/^fabric_[a-z_]*$/fabric_/' | sort -u)" fabric_
+if [[ ${CXX_RUNTIME-} == -lstdc++ ]]; then
+  check 'the core needs libc and libstdc++' "$(needs libslurm-fabric.so)" libc libstdc++
+else
+  check 'the core needs only libc' "$(needs libslurm-fabric.so)" libc
+fi
+echo "1..$count"

@@ -1,0 +1,158 @@
+// Drives the allocator at random beside a model that is too simple to be wrong.
+#include <algorithm>
+#include <random>
+#include <set>
+
+#include "os/log.h"
+#include "support/fake_scheduler.h"
+#include "support/test.h"
+
+using namespace fabric;
+
+namespace {
+
+constexpr Time kDelay = 20 * kSecond;
+constexpr uint32_t kNodes = 6;
+
+struct Layout {
+  uint32_t count;
+  uint32_t rack_size;
+
+  uint32_t rack_of(uint32_t node) const { return node / rack_size; }
+  std::string conf() const {
+    std::string text = "ImexReuseDelay=20 imex_channel_count=" + std::to_string(count) + "\n";
+    for (uint32_t node = 0; node < kNodes; ++node) {
+      text +=
+          "ImexDomain=r" + std::to_string(rack_of(node)) + " Nodes=n" + std::to_string(node) + "\n";
+    }
+    return text;
+  }
+};
+
+// Every use of a channel there has ever been.
+struct Use {
+  uint32_t job;
+  std::set<uint32_t> nodes;
+  Channel channel;
+  Time freed = INT64_MAX;
+};
+
+class Model {
+ public:
+  // When the channel was last freed in a rack of these nodes; INT64_MAX while it is held.
+  Time freed(Channel channel, const std::set<uint32_t>& nodes, const Layout& layout) const {
+    Time latest = 0;
+    for (const Use& use : uses) {
+      if (use.channel != channel) continue;
+      for (const uint32_t theirs : use.nodes) {
+        for (const uint32_t ours : nodes) {
+          if (layout.rack_of(theirs) == layout.rack_of(ours)) latest = std::max(latest, use.freed);
+        }
+      }
+    }
+    return latest;
+  }
+
+  // Several may have been free equally long.
+  std::set<Channel> right_choices(const std::set<uint32_t>& nodes, const Layout& layout, Time now,
+                                  const std::set<Channel>& taken) const {
+    std::map<Time, std::set<Channel>> by_age;
+    for (Channel channel = 1; channel < layout.count; ++channel) {
+      const Time time = taken.contains(channel) ? INT64_MAX : freed(channel, nodes, layout);
+      if (time <= now - kDelay) return {channel};
+      if (time != INT64_MAX) by_age[time].insert(channel);
+    }
+    return by_age.empty() ? std::set<Channel>() : by_age.begin()->second;
+  }
+
+  uint32_t free_count(const std::set<uint32_t>& nodes, const Layout& layout) const {
+    uint32_t count = 0;
+    for (Channel c = 1; c < layout.count; ++c) count += freed(c, nodes, layout) != INT64_MAX;
+    return count;
+  }
+
+  void release(uint32_t job, Time now) {
+    for (Use& use : uses) {
+      if (use.job == job && use.freed == INT64_MAX) use.freed = now;
+    }
+    std::erase_if(uses, [&](const Use& use) { return use.freed < now - 2 * kDelay; });
+  }
+
+  std::vector<Use> uses;
+};
+
+class Run {
+ public:
+  explicit Run(unsigned seed) : random_(seed), slurm_(layout_.conf()) {}
+
+  void step() {
+    slurm_.now += pick(4) == 0 ? pick(8) * kSecond : 0;
+    // An id that has ended starts again, as a requeued job's does.
+    const uint32_t id = 1 + pick(14);
+    const auto job = slurm_.job(id);
+    if (pick(40) == 0) {
+      restart();
+    } else if (job.running) {
+      slurm_.begin_to_end(id);
+    } else if (job.completing) {
+      slurm_.end(id);
+      model_.release(id, slurm_.now);
+      if (pick(2) == 0) slurm_.jobs.erase(id);
+    } else {
+      start(id);
+    }
+  }
+
+  int granted = 0;
+  int refused = 0;
+
+ private:
+  uint32_t pick(uint32_t choices) { return random_() % choices; }
+
+  void restart() {
+    if (pick(3) == 0) layout_ = {4 + pick(5), 1 + pick(kNodes)};
+    slurm_.restart(layout_.conf());
+    // The first start after a restart rebuilds the pools. Until then no release is noticed.
+    slurm_.could_start({"n0"});
+  }
+
+  void start(uint32_t id) {
+    std::set<uint32_t> nodes;
+    test::FakeScheduler::Record record;
+    for (uint32_t left = 1 + pick(3); left > 0; --left) nodes.insert(pick(kNodes));
+    for (const uint32_t node : nodes) record.nodes += "n" + std::to_string(node) + ",";
+    const uint32_t wanted = 1 + pick(2);
+    record.network = "imex-channels=" + std::to_string(wanted);
+
+    const bool fits = model_.free_count(nodes, layout_) >= wanted;
+    EXPECT_EQ(slurm_.could_start(record), fits);
+    const Grant grant = slurm_.start(id, record);
+    EXPECT_EQ(grant.refusal.empty(), fits);
+    ++(fits ? granted : refused);
+    if (!fits) return;
+
+    std::set<Channel> taken;
+    for (const Channel channel : grant.parts.at(0).channels) {
+      EXPECT(model_.right_choices(nodes, layout_, slurm_.now, taken).contains(channel));
+      taken.insert(channel);
+    }
+    EXPECT_EQ(taken.size(), wanted);
+    for (const Channel channel : taken) model_.uses.push_back({id, nodes, channel});
+  }
+
+  std::minstd_rand random_;
+  Layout layout_ = {6, 2};
+  test::FakeScheduler slurm_;
+  Model model_;
+};
+
+}  // namespace
+
+TEST(the_allocator_agrees_with_the_model_through_starts_ends_requeues_and_restarts) {
+  set_log_sink([](int, const char*) {});
+  for (unsigned seed = 1; seed <= 12; ++seed) {
+    Run run(seed);
+    for (int step = 0; step < 1000; ++step) run.step();
+    EXPECT(run.granted > 50 && run.refused > 10);
+  }
+}

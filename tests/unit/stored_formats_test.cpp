@@ -1,0 +1,62 @@
+// Each sample is what a release wrote. Never change one: a new format adds its own.
+#include <cstdlib>
+
+#include "channels/journal.h"
+#include "node/settings.h"
+#include "os/file.h"
+#include "support/temp_tree.h"
+#include "support/test.h"
+#include "view/device_table.h"
+
+using namespace fabric;
+
+namespace {
+
+std::string sample(const std::string& name) {
+  const char* top = getenv("top_srcdir");
+  const std::string path = std::string(top != nullptr ? top : ".") + "/tests/unit/samples/" + name;
+  return read_file(path, 1 << 16).value_or("");
+}
+
+}  // namespace
+
+// A job's file on a node is its Grant.
+TEST(grant_format_1_opens) {
+  EXPECT_EQ(Grant::decode(sample("grant.1")), {4242,
+                                               1000,
+                                               1'798'000'000'000'000,
+                                               {{"gb[01-18]", {7, 8}}, {"gb[19-36]", {9, 2047}}},
+                                               "cpu1",
+                                               "a refusal",
+                                               "a warning"});
+}
+
+TEST(journal_format_1_opens) {
+  const test::TempTree state;
+  state.file("fabric_channels", sample("journal.1"));
+  const std::vector<JournalEvent> events = Journal(state.root(), kSecond).read();
+  EXPECT_EQ(events.size(), 2);
+  EXPECT(!events[0].released && events[1].released);
+  EXPECT_EQ(events[1].time, 1'798'000'060'000'000);
+  EXPECT_EQ(events[1].grant, sample("grant.1"));
+}
+
+TEST(settings_format_1_opens) {
+  const NodeSettings settings = NodeSettings::decode(sample("settings.1"));
+  EXPECT_EQ(settings.node_name, "gb01");
+  EXPECT_EQ(settings.cgroup_root, "/sys/fs/cgroup");
+  EXPECT_EQ(settings.imex_dev_major, 234);
+  EXPECT(settings.manages_channels && !settings.outside_domains && settings.fence);
+  EXPECT(!settings.spank_loaded && settings.prolog_contain && !settings.tmpfs_namespace);
+}
+
+TEST(device_table_format_1_opens) {
+  const DeviceTable table = DeviceTable::decode(sample("device-table.1"));
+  EXPECT_EQ(table.gres + " " + table.folder + " " + table.alias, "render dri renderD128");
+  EXPECT_EQ(table.for_every_step, {{"dri/by-path/x", PlanEntry::Kind::link, 0, 0, 0, 0, "../y"}});
+  const Offer& offer = *table.offers_for({1}).at(0);
+  EXPECT_EQ(offer.name, "renderD129");
+  EXPECT_EQ(offer.entries, {{"dri/renderD129", PlanEntry::Kind::node, 0xe281, 0660, 1, 44}});
+  EXPECT_EQ(offer.ports, {1});
+  EXPECT_EQ(offer.witness_path + " " + offer.witness_text, "sys/class/drm/renderD129/dev 226:129");
+}
