@@ -17,7 +17,7 @@ void remove_tree(const std::string& path) {
   const auto remove_one = [](const char* entry, const struct stat*, int, FTW*) {
     return std::remove(entry);
   };
-  nftw(path.c_str(), remove_one, 32, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+  nftw(path.c_str(), remove_one, 32, FTW_DEPTH | FTW_PHYS);
 }
 
 }  // namespace
