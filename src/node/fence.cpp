@@ -27,12 +27,14 @@ void Fence::locate() {
 }
 
 void Fence::attach(const std::string& cgroup_root, uint32_t major, Channel channel) {
-  if (attached_) return;
+  if (attached_ && keeps_job_program_) return;
   try {
     locate();
     if (cgroup_.empty()) return;
-    restrict_major(open_folder(cgroup_root + cgroup_), major,
-                   channel != kNoChannel ? std::optional(channel) : std::nullopt);
+    const Fd cgroup = open_folder(cgroup_root + cgroup_);
+    keeps_job_program_ = keep_parents_programs(cgroup);
+    if (attached_) return;
+    restrict_major(cgroup, major, channel != kNoChannel ? std::optional(channel) : std::nullopt);
     attached_ = true;
   } catch (const Error& error) {
     throw Error(std::string("the step cannot be fenced to its IMEX channel: ") + error.what() +

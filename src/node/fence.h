@@ -17,12 +17,14 @@ class Fence {
  public:
   // Remembers the step's cgroup, if it has one yet: later hooks may run where /proc is another's.
   void locate();
-  // Does nothing the second time, or without a cgroup. Slurm must have attached the job's program.
+  // Does nothing without a cgroup. The last call must follow Slurm's attaching the job's program,
+  // which a job that predates PrologFlags=Contain lacks at the first.
   void attach(const std::string& cgroup_root, uint32_t major, Channel channel);
 
  private:
   std::string cgroup_;
   bool attached_ = false;
+  bool keeps_job_program_ = false;
 };
 
 }  // namespace fabric

@@ -3,10 +3,12 @@
 #include <linux/bpf.h>
 #include <sys/syscall.h>
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
 #include "os/error.h"
+#include "os/file.h"
 
 // These are a few plain system calls; libbpf would add its load time to every step.
 
@@ -67,27 +69,37 @@ Fd load_program(const std::vector<bpf_insn>& code) {
   return Fd(check_call(bpf(BPF_PROG_LOAD, attribute), "load the device program"));
 }
 
-std::vector<Fd> effective_programs(const Fd& cgroup) {
+std::vector<uint32_t> program_ids(const Fd& cgroup, uint32_t query_flags) {
+  std::vector<uint32_t> ids(256);
+  bpf_attr attribute = blank_attribute();
+  attribute.query.target_fd = cgroup.get();
+  attribute.query.attach_type = BPF_CGROUP_DEVICE;
+  attribute.query.query_flags = query_flags;
+  attribute.query.prog_ids = reinterpret_cast<uintptr_t>(ids.data());
+  attribute.query.prog_cnt = ids.size();
+  check_call(bpf(BPF_PROG_QUERY, attribute), "list the cgroup's device programs");
+  ids.resize(attribute.query.prog_cnt);
+  return ids;
+}
+
+// Those that apply to the cgroup's parent and are not attached to the cgroup itself.
+std::vector<Fd> missing_programs(const Fd& cgroup, const Fd& parent) {
   // Another step of the job may replace the job's program between the query and the opening.
   for (int tries_left = 20;; --tries_left) {
-    uint32_t ids[256];
-    bpf_attr query = blank_attribute();
-    query.query.target_fd = cgroup.get();
-    query.query.attach_type = BPF_CGROUP_DEVICE;
-    query.query.query_flags = BPF_F_QUERY_EFFECTIVE;
-    query.query.prog_ids = reinterpret_cast<uintptr_t>(ids);
-    query.query.prog_cnt = std::size(ids);
-    check_call(bpf(BPF_PROG_QUERY, query), "list the cgroup's device programs");
-
+    std::vector<uint32_t> had = program_ids(cgroup, 0);
     std::vector<Fd> programs;
-    while (programs.size() < query.query.prog_cnt) {
-      bpf_attr by_id = blank_attribute();
-      by_id.prog_id = ids[programs.size()];
-      const int program = bpf(BPF_PROG_GET_FD_BY_ID, by_id);
-      if (program < 0 && errno == ENOENT && tries_left > 0) break;
+    bool replaced = false;
+    for (const uint32_t id : program_ids(parent, BPF_F_QUERY_EFFECTIVE)) {
+      if (std::find(had.begin(), had.end(), id) != had.end()) continue;
+      had.push_back(id);
+      bpf_attr attribute = blank_attribute();
+      attribute.prog_id = id;
+      const int program = bpf(BPF_PROG_GET_FD_BY_ID, attribute);
+      replaced = program < 0 && errno == ENOENT && tries_left > 0;
+      if (replaced) break;
       programs.emplace_back(check_call(program, "open the job's device program"));
     }
-    if (programs.size() == query.query.prog_cnt) return programs;
+    if (!replaced) return programs;
   }
 }
 
@@ -102,11 +114,15 @@ void attach(const Fd& cgroup, const Fd& program) {
 
 }  // namespace
 
+bool keep_parents_programs(const Fd& cgroup) {
+  const Fd parent = open_folder_at(cgroup, "..");
+  const bool parent_has_one = !program_ids(parent, 0).empty();
+  for (const Fd& program : missing_programs(cgroup, parent)) attach(cgroup, program);
+  return parent_has_one;
+}
+
 void restrict_major(const Fd& cgroup, uint32_t major, std::optional<uint32_t> allowed_minor) {
-  const Fd own = load_program(assemble(major, allowed_minor));
-  // Slurm attaches the job's program with override, so any program here would take its place.
-  for (const Fd& inherited : effective_programs(cgroup)) attach(cgroup, inherited);
-  attach(cgroup, own);
+  attach(cgroup, load_program(assemble(major, allowed_minor)));
 }
 
 }  // namespace fabric
