@@ -53,6 +53,29 @@ void make_node(const Fd& folder, const std::string& name, const PlanEntry& entry
   check_call(fchmodat(folder.get(), name.c_str(), entry.mode, 0), "set the mode of ", path);
 }
 
+void borrow_node(const Fd& view, const PlanEntry& entry, const Fd& covered,
+                 const std::string& covered_name) {
+  const std::string path = in_dev(entry.path);
+  check_call(mknodat(view.get(), entry.path_in_folder().c_str(), S_IFREG, 0), "make ", path);
+  bind_mount("/proc/thread-self/fd/" + std::to_string(covered.get()) + "/" + covered_name, path);
+}
+
+// Under a namespace plugin a task makes its view while Slurm confines it to its part of the step's
+// devices, and may then not make the others' nodes. The job's view, just covered, has them.
+void make_or_borrow_node(const Fd& view, const Fd& covered, const PlanEntry& entry) {
+  try {
+    make_node(view, entry.path_in_folder(), entry);
+  } catch (const SystemError& error) {
+    if (error.code() != EPERM) throw;
+    PlanEntry twin = entry;
+    for (const std::string& name : list_folder(covered)) {
+      twin.path = name;
+      if (entry_is_in_place(covered, twin)) return borrow_node(view, entry, covered, name);
+    }
+    throw;
+  }
+}
+
 void make_entry(const Fd& view, const Fd& covered, const PlanEntry& entry) {
   const std::string name = entry.path_in_folder();
   const std::string path = in_dev(entry.path);
@@ -61,18 +84,16 @@ void make_entry(const Fd& view, const Fd& covered, const PlanEntry& entry) {
   }
   switch (entry.kind) {
     case PlanEntry::Kind::node:
-      return make_node(view, name, entry);
+      return make_or_borrow_node(view, covered, entry);
     case PlanEntry::Kind::link:
       check_call(symlinkat(entry.target.c_str(), view.get(), name.c_str()), "make ", path);
       return;
     case PlanEntry::Kind::host_node:
-      check_call(mknodat(view.get(), name.c_str(), S_IFREG, 0), "make ", path);
-      return bind_mount("/proc/thread-self/fd/" + std::to_string(covered.get()) + "/" + name, path);
+      return borrow_node(view, entry, covered, name);
   }
 }
 
 void replace_folder(const Fd& dev, const Plan& plan, const std::string& folder) {
-  if (is_view_folder(dev, folder)) detach(folder);
   const Fd covered = ensure_folder_at(dev, folder, 0755);
   const Fd view = mount_blank(dev, folder);
   for (const PlanEntry& entry : plan.entries) {
