@@ -1,4 +1,6 @@
 // spank_fabric: reaches the steps and the moments that the switch interface does not.
+#include <stdio.h>
+
 #include "api/slurmd.h"
 #include "slurm/daemon.h"
 #include "slurm/log.h"
@@ -42,6 +44,23 @@ static int set_variable(void* spank, const char* name, const char* value) {
   return value != NULL ? spank_setenv(spank, name, value, 1) : spank_unsetenv(spank, name);
 }
 
+// The extern step has no task to refuse, and ssh sessions would join it unfenced. So it fails,
+// which has Slurm drain the node and tell a waiting srun or salloc nothing of use.
+static int fail_extern_step(spank_t spank) {
+  char message[1024];
+  snprintf(message, sizeof message, "slurm-fabric: %s", fabric_last_error());
+  slurm_error("%s", message);
+#if SLURM_AT_LEAST(26, 5)
+  slurm_step_id_t job = SLURM_STEP_ID_INITIALIZER;
+  spank_get_item(spank, S_JOB_ID, &job.job_id);
+#else
+  uint32_t job = 0;
+  spank_get_item(spank, S_JOB_ID, &job);
+#endif
+  slurm_notify_job(job, message);
+  return -1;
+}
+
 // A failure in this hook would drain the node, so it is kept for the tasks to report.
 int slurm_spank_init_post_opt(spank_t spank, UNUSED int count, UNUSED char** arguments) {
   if (spank_context() != S_CTX_REMOTE) return ESPANK_SUCCESS;
@@ -64,6 +83,8 @@ int slurm_spank_init_post_opt(spank_t spank, UNUSED int count, UNUSED char** arg
   }
   const struct fabric_environment environment = {.context = spank, .set = set_variable};
   refuse_on_failure(fabric_step_export_channel(&environment));
+  // Before the view: other plugins run a user's programs even if that cannot be made.
+  refuse_on_failure(fabric_step_fence_if_safe_early());
   // job_init is the better place where there is one: it follows all other plugins' host mounts.
   if (switch_skips_step || !switch_fabric_selected()) prepare_step();
   return ESPANK_SUCCESS;
@@ -76,11 +97,11 @@ int slurm_spank_task_init_privileged(UNUSED spank_t spank, UNUSED int count,
 }
 
 // In slurmstepd, after Slurm has attached its device programs and before any task goes on.
-int slurm_spank_task_post_fork(UNUSED spank_t spank, UNUSED int count, UNUSED char** arguments) {
+int slurm_spank_task_post_fork(spank_t spank, UNUSED int count, UNUSED char** arguments) {
   if (!active) return ESPANK_SUCCESS;
-  const int result = refuse_on_failure(fabric_step_fence());
-  // The extern step has no task to refuse, and ssh sessions would join it unfenced.
-  return step_id == SLURM_EXTERN_CONT ? log_failure(result) : ESPANK_SUCCESS;
+  // Without its settings the core cannot tell whether the node needs a fence.
+  const bool failed = fabric_stepd_init() < 0 || refuse_on_failure(fabric_step_fence()) < 0;
+  return failed && step_id == SLURM_EXTERN_CONT ? fail_extern_step(spank) : ESPANK_SUCCESS;
 }
 
 int slurm_spank_task_init(spank_t spank, UNUSED int count, UNUSED char** arguments) {
@@ -91,6 +112,7 @@ int slurm_spank_task_init(spank_t spank, UNUSED int count, UNUSED char** argumen
 }
 
 int slurm_spank_exit(UNUSED spank_t spank, UNUSED int count, UNUSED char** arguments) {
-  if (active) log_failure(fabric_step_end());
+  // As an extern step ends, another thread of Slurm's may have given up root for the process.
+  if (active && step_id != SLURM_EXTERN_CONT) log_failure(fabric_step_end());
   return ESPANK_SUCCESS;
 }
