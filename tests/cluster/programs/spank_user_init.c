@@ -1,0 +1,24 @@
+// Stands in for a container plugin such as pyxis, which runs programs as the user in user_init.
+// It runs /scratch/hook there.
+#include <slurm/spank.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+SPANK_PLUGIN(user_init, 1)
+
+// With an argument, it holds each task long enough for slurmstepd to confine it.
+int slurm_spank_task_init_privileged(spank_t spank, int count, char** arguments) {
+  (void)spank, (void)arguments;
+  return count > 0 ? usleep(500000) : 0;
+}
+
+int slurm_spank_user_init(spank_t spank, int count, char** arguments) {
+  (void)spank, (void)count, (void)arguments;
+  const pid_t child = fork();
+  if (child == 0) {
+    const uid_t user = geteuid();
+    if (setreuid(user, user) == 0) execl("/scratch/hook", "hook", NULL);
+    _exit(1);
+  }
+  return child > 0 && waitpid(child, NULL, 0) == child ? 0 : -1;
+}
