@@ -30,12 +30,12 @@ std::string make_report(const Features& features, const std::string& probe_id) {
 MergedFeatures FeatureMerger::merge(const FeatureChange& change) {
   const Features incoming = parse_features(change.incoming);
   const Features current = parse_features(change.current);
-  const Features available = parse_features(change.available);
   Node& node = nodes_[change.node];
 
   const auto mark = std::find_if(incoming.begin(), incoming.end(), is_mark);
   if (mark == incoming.end()) {
-    node.updated = true;
+    const Features available = parse_features(change.available);
+    add_if(node.update.emplace(), available, is_fabric_feature);
     // Alone, this is an administrator's whole list. Beside another plugin it can be just the
     // features that a reboot is to change, and the rest must stay.
     Features list = incoming;
@@ -51,7 +51,7 @@ MergedFeatures FeatureMerger::merge(const FeatureChange& change) {
   Features list;
   add_if(list, current, is_site_feature);
   add_if(list, theirs, is_site_feature);
-  add_if(list, node.updated ? available : incoming, is_fabric_feature);
+  add_if(list, node.update.value_or(incoming), is_fabric_feature);
   return {join(list, ","), join(theirs, ",")};
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,7 +22,7 @@ struct FeatureChange {
   int node;
   std::string_view incoming;   // a report, an administrator's list, or a reboot's features
   std::string_view current;    // the list to change, as any earlier plugin has left it
-  std::string_view available;  // the node's available features
+  std::string_view available;  // the node's available features; of no use beside a report
   bool other_plugins;
 };
 
@@ -37,7 +38,7 @@ class FeatureMerger {
  private:
   struct Node {
     std::string mark;
-    bool updated = false;  // since the report with that mark first came
+    std::optional<Features> update;  // the last since the report with that mark first came
   };
   std::map<int, Node> nodes_;
 };

@@ -67,7 +67,7 @@ new_fabric_cluster() {
   for plugins in fabric,node_features/helpers helpers,node_features/fabric; do
     new_fabric_cluster
     slurm_conf "NodeFeaturesPlugins=node_features/$plugins" RebootProgram=/scratch/reboot
-    write_conf helpers.conf 'Feature=mode_a,mode_b Helper=/scratch/mode'
+    write_conf helpers.conf 'Feature=mode_'{a,b}' Helper=/scratch/mode'
     start_cluster
     has_features n1 "fast,drmaa,mode_a,mode_b,$IB" "fast,drmaa,mode_a,$IB"
     has_features n3 mode_a,mode_b mode_a

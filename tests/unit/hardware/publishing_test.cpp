@@ -15,7 +15,7 @@ struct Controller {
   FeatureMerger merger;
 
   void receive(const std::string& report) {
-    const std::string before = available;
+    const std::string before = available + "," + report;  // as Slurm 22.05 passes it
     available = merger.merge({7, report, before, before, other_plugins}).list;
     active = merger.merge({7, report, active, before, other_plugins}).list;
   }
