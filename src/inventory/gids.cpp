@@ -8,7 +8,8 @@ namespace fabric {
 namespace {
 
 constexpr uint32_t kHardwareSlots = 256;
-constexpr uint32_t kLongestGap = 8;
+constexpr uint32_t kBriefSlots = 8;
+constexpr uint32_t kLongestGap = 4;
 constexpr uint32_t kMostSlots = 1 << 16;
 
 std::optional<uint32_t> parse_roce_version(std::string_view type) {
@@ -29,7 +30,7 @@ std::vector<GidEntry> read_gid_table(const SysDir& port, bool roce, GidScan scan
   const SysDir types = roce ? port.dir("gid_attrs/types") : SysDir();
   const SysDir netdevs = roce ? port.dir("gid_attrs/ndevs") : SysDir();
 
-  uint32_t end = scan == GidScan::thorough ? kHardwareSlots : kLongestGap;
+  uint32_t end = scan == GidScan::thorough ? kHardwareSlots : kBriefSlots;
   for (uint32_t index = 0; index < std::min(end, kMostSlots); ++index) {
     const std::string slot = std::to_string(index);
     const auto gid = read_as(parse_gid, gids, slot);

@@ -21,8 +21,8 @@ struct GidEntry {
 };
 
 // Tables are long and nearly empty, and sysfs charges for every slot. The kernel fills them from
-// the start, so a scan ends at a run of unused slots: at once if it is `brief`, else only past the
-// 256 slots that hardware has.
+// the start, so a scan ends at a run of unused slots: past the 256 that hardware has, or if it is
+// `brief`, past the first 8.
 enum class GidScan { thorough, brief };
 
 // The slots in use.

@@ -44,7 +44,7 @@ std::vector<IdleAdapter> find_idle_adapters(const SysDir& root,
 
   std::vector<IdleAdapter> idle;
   const SysDir bus = root.dir("sys/bus/pci/devices");
-  for (const std::string& address : bus.children()) {
+  for (const std::string& address : bus.names()) {
     if (served.contains(PciFunction{.address = address}.slot())) continue;
     const uint32_t pci_class = read_number(bus, address + "/class").value_or(0) >> 8;
     if (pci_class >> 8 != kNetworkBaseClass && pci_class != kOldInfinibandClass) continue;

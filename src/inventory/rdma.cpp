@@ -24,7 +24,7 @@ void attach_nodes(const SysDir& root, std::vector<RdmaDevice>& devices) {
 
   for (const char* class_path : {"sys/class/infiniband_verbs", "sys/class/infiniband_mad"}) {
     const SysDir entries = root.dir(class_path);
-    for (const std::string& name : entries.children()) {
+    for (const std::string& name : entries.names()) {
       const SysDir entry = entries.dir(name);
       const auto owner = by_name.find(read_text(entry, "ibdev"));
       if (owner == by_name.end()) continue;

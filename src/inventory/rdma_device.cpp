@@ -70,7 +70,8 @@ RdmaDevice read_rdma_device(const std::string& name, const SysDir& folder, const
 
   // A sub-function's interfaces hang off it, and the rest off the PCI function above.
   const SysDir own = parent.empty() ? folder.dir("device") : class_net.dir(parent + "/device");
-  const SysDir function = find_pci_folder(own.dir("."));
+  const SysDir above = is_pci_address(own.name()) ? SysDir() : find_pci_folder(own.dir("."));
+  const SysDir& function = above ? above : own;
   device.pci = read_pci_function(function);
   read_virtualization(device, function, own.name().find(".sf.") != std::string::npos);
   device.node_guid = read_as(parse_guid, folder, "node_guid");
@@ -80,10 +81,10 @@ RdmaDevice read_rdma_device(const std::string& name, const SysDir& folder, const
   const auto node_type = read_as(parse_enumerated, folder, "node_type");
   const GidScan scan = many && device.is_virtual() ? GidScan::brief : GidScan::thorough;
   const SysDir ports = folder.dir("ports");
-  for (const std::string& entry : ports.children()) {
+  for (const std::string& entry : ports.names()) {
     const auto number = parse_numbered_name(entry, "");
-    if (!number) continue;
     const SysDir files = ports.dir(entry);
+    if (!number || !files) continue;
     RdmaPort& port = device.ports.emplace_back();
     port.number = *number;
     port.protocol = protocol_of(device, node_type, read_text(files, "link_layer"));

@@ -1,6 +1,10 @@
 #include "os/sys_dir.h"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
+#ifdef SYS_openat2
+#include <linux/openat2.h>
+#endif
 
 #include <algorithm>
 #include <climits>
@@ -22,6 +26,16 @@ std::optional<std::string> read_link(int folder, const std::string& name) {
   const ssize_t length = readlinkat(folder, name.c_str(), target, sizeof target);
   if (length <= 0 || length == sizeof target) return std::nullopt;
   return std::string(target, length);
+}
+
+// Fails if any part of the path is a link, and on kernels before 5.6.
+Fd open_without_links([[maybe_unused]] int folder, [[maybe_unused]] const char* path) {
+#ifdef SYS_openat2
+  const open_how how{.flags = kFolderFlags, .resolve = RESOLVE_NO_SYMLINKS | RESOLVE_BENEATH};
+  return Fd(static_cast<int>(syscall(SYS_openat2, folder, path, &how, sizeof how)));
+#else
+  return {};
+#endif
 }
 
 std::optional<std::string> read_bounded(const Fd& file, size_t limit, bool one_read) {
@@ -58,7 +72,7 @@ class SysDir::Walk {
 
   SysDir to_folder() && {
     while (!pending_.empty()) {
-      if (!enter(pop())) return {};
+      if (!leap(0) && !enter(pop())) return {};
     }
     if (!reopen()) return {};
     SysDir result;
@@ -72,6 +86,7 @@ class SysDir::Walk {
   // Gives the last name, which is in folder() and is not a link.
   std::optional<std::string> to_entry(struct stat& status) {
     while (!pending_.empty()) {
+      leap(1);
       std::string name = pop();
       if (!pending_.empty() || name == "..") {
         if (!enter(name)) break;
@@ -90,6 +105,7 @@ class SysDir::Walk {
     for (auto name = names.rbegin(); name != names.rend(); ++name) {
       if (*name != ".") pending_.emplace_back(*name);
     }
+    may_leap_ = start_.root_->recording == nullptr;
   }
 
   std::string pop() {
@@ -103,6 +119,27 @@ class SysDir::Walk {
     if (!below) return false;
     owned_ = std::move(below);
     folder_ = owned_.get();
+    return true;
+  }
+
+  // Enters all but the last `kept` names with one call, which works for most targets of links.
+  bool leap(size_t kept) {
+    if (!may_leap_ || pending_.size() <= kept || pending_.back() == "..") return false;
+    may_leap_ = false;
+    if (folder_ >= 0 && pending_.size() == kept + 1) return false;
+    std::string path = path_;
+    for (auto name = pending_.rbegin(); name != pending_.rend() - kept; ++name) {
+      if (*name == "..") return false;
+      (path += '/') += *name;
+    }
+    const bool from_root = folder_ < 0;
+    Fd below = open_without_links(from_root ? start_.root_->fd.get() : folder_,
+                                  &path[(from_root ? 0 : path_.size()) + 1]);
+    if (!below) return false;
+    owned_ = std::move(below);
+    folder_ = owned_.get();
+    path_ = std::move(path);
+    pending_.resize(kept);
     return true;
   }
 
@@ -146,6 +183,7 @@ class SysDir::Walk {
   std::string path_;
   std::vector<std::string> pending_;  // the next name is last
   int links_ = 0;
+  bool may_leap_ = false;
 };
 
 SysDir SysDir::open_root(const std::string& path, Recording* recording) {
@@ -181,20 +219,24 @@ std::vector<std::string> SysDir::children() const {
 
 std::optional<std::string> SysDir::read(std::string_view path, size_t limit, bool one_read) const {
   if (!fd_) return std::nullopt;
-  if (root_->kernel_resolves) {
-    const Fd file(openat(fd_.get(), std::string(path).c_str(), kFileFlags));
+  const auto read_at = [&](int folder, const std::string& name, int flags) {
+    const Fd file(openat(folder, name.c_str(), kFileFlags | flags));
     return file ? read_bounded(file, limit, one_read) : std::nullopt;
-  }
+  };
+  if (root_->kernel_resolves) return read_at(fd_.get(), std::string(path), 0);
+
   // Look before opening: merely opening a device node can set its driver going.
-  Walk walk(*this, path);
   struct stat status {};
+  if (root_->recording == nullptr && path.find('/') == path.npos) {
+    const std::string name(path);
+    if (fstatat(fd_.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) < 0) return std::nullopt;
+    if (S_ISREG(status.st_mode)) return read_at(fd_.get(), name, O_NOFOLLOW);
+  }
+  Walk walk(*this, path);
   const auto name = walk.to_entry(status);
   if (!name || !S_ISREG(status.st_mode)) return std::nullopt;
-  const Fd file(openat(walk.folder(), name->c_str(), kFileFlags | O_NOFOLLOW));
-  auto content = file ? read_bounded(file, limit, one_read) : std::nullopt;
-  if (content && root_->recording != nullptr) {
-    record(walk.path_of(*name), RecordedEntry::Kind::file, *content);
-  }
+  auto content = read_at(walk.folder(), *name, O_NOFOLLOW);
+  if (content) record(walk.path_of(*name), RecordedEntry::Kind::file, *content);
   return content;
 }
 

@@ -113,7 +113,7 @@ TEST(unreadable_gid_slots_are_skipped) {
 
 TEST(a_gid_table_is_followed_past_256_slots_while_it_is_in_use) {
   const Roce machine;
-  for (int index = 250; index <= 300; index += 5)
+  for (int index = 250; index <= 300; index += 2)
     machine.add_gid("mlx5_0", index, kIpv4Gid, "RoCE v2");
   EXPECT_EQ(first_port(machine).gids.back().index, 300);
 }
@@ -248,6 +248,21 @@ TEST(virtual_functions_belong_to_their_own_card_and_port) {
   EXPECT_EQ(devices[4].vf_index, 1);
   EXPECT_EQ(devices[4].ports[0].physfn_port, 2);
   EXPECT_CONTAINS(machine.features(), "rdma_ib_400g_x3,rdma_mellanox,rdma_sriov");
+}
+
+TEST(among_many_devices_a_virtual_functions_gids_are_read_briefly) {
+  Machine machine;
+  machine.add_adapter({"mlx5_0", "0000:03:00.0", "Ethernet"});
+  machine.add_vf({"mlx5_1", "0000:03:00.1", "Ethernet"}, "0000:03:00.0", 0);
+  for (const char* name : {"mlx5_0", "mlx5_1"}) {
+    for (const int index : {3, 200}) machine.add_gid(name, index, kIpv4Gid, "RoCE v2");
+  }
+  const auto gids_of = [&](int at) {
+    return machine.probe().rdma.devices[at].ports[0].gids.size();
+  };
+  EXPECT_EQ(gids_of(1), 2);
+  for (int index = 2; index < 33; ++index) machine.add_adapter({"mlx5_" + std::to_string(index)});
+  EXPECT(gids_of(0) == 2 && gids_of(1) == 1);
 }
 
 TEST(a_sub_function_is_not_a_physical_port) {
