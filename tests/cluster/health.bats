@@ -112,8 +112,23 @@ updates_received() {
   run -0 on_node n1 env LD_DEBUG=files sfabric check --sysroot /
   refute_output --regexp 'libslurm|slurm_client'
 
-  run -0 on_node n1 env TERM=xterm script --quiet --command 'sfabric check' /dev/null </dev/null
+  # An unbuffered task writes to a terminal.
+  start_cluster
+  run -0 as alice srun --unbuffered env TERM=xterm sfabric check
   assert_output --partial $'\e[32mok\e[0m'
   run -0 on_node n1 env TERM=xterm sfabric check
   assert_output 'ok: no findings'
+}
+
+@test "bash completes commands, options and GRES names" {
+  # shellcheck source=contrib/completion/sfabric
+  source /src/contrib/completion/sfabric
+  complete_words() {
+    COMP_WORDS=(sfabric "$@") COMP_CWORD=$#
+    _sfabric sfabric "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+    echo "${COMPREPLY[*]}"
+  }
+  assert_equal "$(complete_words ch)" 'check channels'
+  assert_equal "$(complete_words check --d)" --drain
+  assert_equal "$(complete_words gres r)" 'rdma render'
 }
