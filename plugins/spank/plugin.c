@@ -45,7 +45,7 @@ static int set_variable(void* spank, const char* name, const char* value) {
 }
 
 // The extern step has no task to refuse, and ssh sessions would join it unfenced. So it fails,
-// which has Slurm drain the node and tell a waiting srun or salloc nothing of use.
+// and Slurm requeues or cancels the job, but would not tell a waiting srun or salloc why.
 static int fail_extern_step(spank_t spank) {
   char message[1024];
   snprintf(message, sizeof message, "slurm-fabric: %s", fabric_last_error());

@@ -120,6 +120,16 @@ fail_each_call_of_a_step() {
   assert_nothing_left "$before"
 }
 
+@test "a job does not start where its extern step cannot tell whether to fence it" {
+  channel_cluster 1
+  start_cluster
+  on_node n1 rm /run/slurm-fabric/settings
+  run ! as alice srun true
+  assert_output --partial 'slurm-fabric: /run/slurm-fabric/settings is missing; restart slurmd'
+  wait_for_job 1 CANCELLED
+  refute_drained
+}
+
 @test "a job's folder and variables do not move what root opens" {
   cluster_with_devices
   start_cluster
