@@ -68,8 +68,8 @@ next_channel() {
   run_batch bob "$@" --wrap "ls -A $CHANNELS"
 }
 
-# Whether one job can have all N channels of the pool.
-whole_pool_is_free() {
+# Whether one job can have N channels at once.
+channels_are_free() {
   as bob srun --immediate=1 --network="imex-channels=$1" --imex-channel="$1" ls "$CHANNELS" |
     grep -q channel
 }

@@ -20,7 +20,7 @@ load channels
   take_over
   assert_equal "$(next_channel)" channel3
   end_job "$second" "$third"
-  whole_pool_is_free 3
+  channels_are_free 3
 }
 
 @test "the channel of a job whose node failed rests" {

@@ -14,7 +14,7 @@ setup_file() {
 teardown() {
   touch /scratch/let-go
   after_test
-  whole_pool_is_free 4
+  channels_are_free 4
 }
 
 @test "a cancelled job keeps its channel while it is completing, across a restart too" {

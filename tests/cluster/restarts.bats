@@ -17,7 +17,7 @@ load channels
     assert_equal "$fault: $(channel_of "$first") $(channel_of "$second")" "$fault: channel1 channel2"
   done
   end_job "$first" "$second"
-  whole_pool_is_free 3
+  channels_are_free 3
 }
 
 @test "a freed channel rests, and no restart cuts that short" {

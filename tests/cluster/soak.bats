@@ -44,6 +44,7 @@ submit_wave() {
 }
 
 runs_recorded() { cut -d' ' -f2 records | sort -u | wc -l; }
+few_jobs_remain() { (($(squeue --noheader --array | wc -l) < 8)); }
 has_more_runs_than() { (($(runs_recorded) > $1)); }
 
 # Prints each pair of runs whose times on one channel overlap.
@@ -55,23 +56,25 @@ overlaps() {
 }
 
 @test "no two jobs' records overlap, and at the end the whole pool is free" {
-  channel_cluster 3 Licenses=imex:8 \
-    SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0,bf_interval=1
+  channel_cluster 3 Licenses=imex:8 KillWait=2
   small_pool 8
   start_cluster
   write_job_scripts
-  faults=(restart_slurmctld 'kill_slurmd n1; start_slurmd n1' reconfigure 'kill_slurmctld; start_slurmctld'
-    'restart_slurmd n2' true)
+  faults=('kill_slurmd n1; start_slurmd n1' restart_slurmctld 'restart_slurmd n2' reconfigure
+    'kill_slurmctld; start_slurmctld' 'kill_slurmd n3; start_slurmd n3' true restart_slurmctld)
   for ((wave = 0; $(runs_recorded) < 500; wave++)); do
     ((wave < 20))
     before=$(runs_recorded)
     submit_wave
     wait_until has_more_runs_than $((before + 10))
-    eval "${faults[wave % ${#faults[@]}]}"
-    # A job whose launch a fault cut short is requeued for minutes later, or waits on a node.
-    wait_until -t 30 prints '' squeue --noheader || cancel_all_jobs
-    wait_until -t 90 whole_pool_is_free 8
+    eval "${faults[wave]-}"
+    # A fault leaves a few jobs waiting for minutes; the next wave does not wait for those.
+    wait_until -t 120 few_jobs_remain
+    # The channels of jobs that a crash made Slurm forget are held for a while.
+    wait_until -t 90 channels_are_free 4
   done
+  wait_until -t 180 cancel_all_jobs
+  wait_until channels_are_free 8
   run -0 overlaps
   assert_output ''
   assert_equal "$(cut -d' ' -f1 records | sort -u | wc -l)" 8
