@@ -1,8 +1,6 @@
 // The hooks that are peculiar to Slurm 24.11 and 25.05.
 #include <stdlib.h>
 
-#include "api/step.h"
-#include "slurm/log.h"
 #include "slurm/prototypes.h"
 #include "slurm/records.h"
 #include "switch/controller.h"
@@ -53,4 +51,5 @@ int switch_p_unpack_stepinfo(struct blob** data, void* buffer, UNUSED uint16_t p
 
 void switch_p_job_start(void* job_record) { controller_start(job_record); }
 
-void switch_p_extern_step_fini(UNUSED uint32_t job_id) { log_failure(fabric_step_end()); }
+// Another thread may have dropped root by now, so the step ends when the plugin is unloaded.
+void switch_p_extern_step_fini(UNUSED uint32_t job_id) {}

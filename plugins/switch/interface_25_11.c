@@ -2,8 +2,6 @@
 #include <stdlib.h>
 
 #include "api/controller.h"
-#include "api/step.h"
-#include "slurm/log.h"
 #include "slurm/prototypes.h"
 #include "slurm/records.h"
 #include "switch/controller.h"
@@ -66,5 +64,6 @@ uint32_t switch_p_job_channel(void* job_record, char* node) {
 void switch_p_stepmgr_init(void) {}
 void switch_p_stepmgr_fini(UNUSED uint32_t job_id) {}
 #else
-void switch_p_extern_step_fini(UNUSED uint32_t job_id) { log_failure(fabric_step_end()); }
+// Another thread may have dropped root by now, so the step ends when the plugin is unloaded.
+void switch_p_extern_step_fini(UNUSED uint32_t job_id) {}
 #endif
