@@ -11,13 +11,15 @@ AS_CASE([$with_slurm],
   [yes|auto], [slurm_prefixes="/usr /usr/local"
     # A Slurm on the PATH is the one that the administrator uses.
     AS_IF([slurm_scontrol=$(command -v scontrol)],
-      [slurm_prefixes="${slurm_scontrol%/bin/scontrol} $slurm_prefixes"])],
+      [slurm_scontrol=$(readlink -f "$slurm_scontrol")
+       slurm_prefixes="${slurm_scontrol%/bin/scontrol} $slurm_prefixes"])],
   [slurm_prefixes=$with_slurm])
 
 AC_MSG_CHECKING([for Slurm])
 slurm_prefix=
 for candidate in $slurm_prefixes; do
-  AS_IF([test -f "$candidate/include/slurm/slurm_version.h"], [slurm_prefix=$candidate; break])
+  AS_IF([test -f "$candidate/include/slurm/slurm_version.h"],
+    [slurm_prefix=$(cd "$candidate" && pwd); break])
 done
 slurm_version_number=0
 
@@ -30,7 +32,11 @@ AS_IF([test -n "$slurm_prefix"], [
   AC_MSG_RESULT([$slurm_summary])
   AS_IF([test "$slurm_prefix" != /usr], [SLURM_CPPFLAGS="-isystem $slurm_prefix/include"])
 
+  slurm_headers_deb=$(dpkg-query --search "$slurm_prefix/include/slurm/slurm_version.h" 2>/dev/null)
+  slurm_headers_deb=${slurm_headers_deb%%:*}
+
   # Debian calls the plugin folder slurm-wlm; SchedMD's packages and source builds call it slurm.
+  # An earlier Slurm may have left the other name behind, and a build host may have neither.
   slurm_plugindir=$with_slurm_plugindir
   SLURM_LIBS=-lslurm
   for candidate in "lib/$($CC -print-multiarch 2>/dev/null)" lib64 lib; do
@@ -38,9 +44,8 @@ AS_IF([test -n "$slurm_prefix"], [
     AS_IF([test -e "$candidate/libslurm.so"], [
       AS_IF([test "$slurm_prefix" != /usr], [SLURM_LIBS="-L$candidate -R$candidate -lslurm"])
       AS_IF([test -n "$slurm_plugindir"], [],
-        [test -d "$candidate/slurm-wlm"], [slurm_plugindir=$candidate/slurm-wlm],
-        [test -d "$candidate/slurm"], [slurm_plugindir=$candidate/slurm],
-        [test -d "$slurm_prefix/share/doc/libslurm-dev"], [slurm_plugindir=$candidate/slurm-wlm],
+        [test -e "$candidate/slurm-wlm/libslurmfull.so" || test "$slurm_headers_deb" = libslurm-dev],
+        [slurm_plugindir=$candidate/slurm-wlm],
         [slurm_plugindir=$candidate/slurm])
       break])
   done
@@ -54,6 +59,8 @@ AS_IF([test -n "$slurm_prefix"], [
     [AC_MSG_ERROR([no include/slurm/slurm_version.h under $slurm_prefixes; install Slurm's development package or correct --with-slurm])])
 ])
 
+AC_SUBST([slurm_prefix])
+AC_SUBST([slurm_headers_deb])
 AC_SUBST([SLURM_VERSION])
 AC_SUBST([SLURM_CPPFLAGS])
 AC_SUBST([SLURM_LIBS])
