@@ -11,14 +11,12 @@ AM_LDFLAGS = -Wl,--gc-sections -Wl,--as-needed
 bin_PROGRAMS =
 check_LTLIBRARIES =
 check_PROGRAMS =
-dist_doc_DATA = README.md
-dist_man_MANS =
 libcore_la_SOURCES =
 noinst_LTLIBRARIES = libcore.la
 pkglib_LTLIBRARIES =
 slurmplugin_LTLIBRARIES =
 CLEANFILES =
-EXTRA_DIST = README
+EXTRA_DIST = README .ci .clang-format .clang-tidy .gitignore .shellcheckrc contrib doc tests
 TESTS =
 
 include src/os/Makemodule.am
@@ -55,8 +53,22 @@ install-data-hook: install-pkglibLTLIBRARIES
 	rm -f $(INSTALLED_RECORDS)
 uninstall-hook:
 	rm -f $(INSTALLED_RECORDS:.la=.so)
-	-rmdir '$(DESTDIR)$(pkglibdir)' '$(DESTDIR)$(pkgincludedir)' '$(DESTDIR)$(docdir)'
+	-rmdir $(addprefix $(DESTDIR),$(pkglibdir) $(pkgincludedir) $(guidedir) $(exampledir) $(docdir))
 
 # libtool links a plugin again as it installs it, against the installed core.
 PLUGIN_INSTALLATION = install-slurmpluginLTLIBRARIES
 $(PLUGIN_INSTALLATION): install-pkglibLTLIBRARIES
+
+# srun loads the plugins but lacks the daemons' functions, so binding must stay lazy. These come
+# after a distribution's own -fno-plt and -z now; the core and sfabric keep both.
+override CFLAGS += -fplt
+$(slurmplugin_LTLIBRARIES): private override LDFLAGS += -Wl,-z,lazy
+
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-slurm=$(or $(slurm_prefix),no) $(PACKAGING_OPTIONS) \
+	--with-slurm-plugindir='$${libdir}/slurm'
+
+# Whole folders are shipped, and a build in the source tree leaves its products in them.
+dist-hook: dist-spec
+	cd '$(distdir)' && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS) $(noinst_PROGRAMS) && \
+	  find contrib doc tests \( -name .deps -o -name .libs -o -name .dirstamp -o -name '*.o' \
+	    -o -name '*.l[ao]' -o -name '*.log' -o -name '*.trs' -o -name '*~' \) -prune -exec rm -rf {} +

@@ -32,6 +32,13 @@ AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 FABRIC_SLURM
 FABRIC_SLURM_LAYOUT
 
+# `make deb` and `make rpm` configure afresh, and hand these choices on.
+AC_SUBST([PACKAGING_OPTIONS],
+  ["${with_slurm_source:+--with-slurm-source=$with_slurm_source} \
+${with_slurm_plugindir:+--with-slurm-plugindir=$with_slurm_plugindir} \
+${enable_static_libstdcxx:+--enable-static-libstdcxx=$enable_static_libstdcxx} \
+${enable_switch:+--enable-switch=$enable_switch}"])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
