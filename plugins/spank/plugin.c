@@ -90,10 +90,12 @@ int slurm_spank_init_post_opt(spank_t spank, UNUSED int count, UNUSED char** arg
   return ESPANK_SUCCESS;
 }
 
-// In the task, as root, after any namespace plugin's join.
+// In the task, as root, after any namespace plugin's join. Failure is left for task_init to report:
+// a task that ended now, while Slurm moves it to its cgroup, would leave that cgroup behind.
 int slurm_spank_task_init_privileged(UNUSED spank_t spank, UNUSED int count,
                                      UNUSED char** arguments) {
-  return active ? log_failure(fabric_step_enter_task_view()) : ESPANK_SUCCESS;
+  if (active) refuse_on_failure(fabric_step_enter_task_view());
+  return ESPANK_SUCCESS;
 }
 
 // In slurmstepd, after Slurm has attached its device programs and before any task goes on.

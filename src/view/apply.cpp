@@ -94,6 +94,8 @@ void make_entry(const Fd& view, const Fd& covered, const PlanEntry& entry) {
 }
 
 void replace_folder(const Fd& dev, const Plan& plan, const std::string& folder) {
+  // A job's view of GRES devices stays underneath, to borrow from. Slurm never confines a channel.
+  if (folder == channel_folder_name() && is_view_folder(dev, folder)) detach(folder);
   const Fd covered = ensure_folder_at(dev, folder, 0755);
   const Fd view = mount_blank(dev, folder);
   for (const PlanEntry& entry : plan.entries) {

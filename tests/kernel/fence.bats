@@ -59,13 +59,6 @@ count_fences() {
   bpftool prog show | grep -c 'name slurm_fabric ' || true
 }
 
-# The two jobs have four steps. Slurm 24.11 at times leaves the empty cgroup of a refused one.
-no_fence_outlives_its_cgroup() {
-  local fences
-  fences=$(count_fences)
-  ((fences >= 4 && fences <= $(find /sys/fs/cgroup -type d -name 'step_*' | wc -l)))
-}
-
 @test "batch, interactive, extern and srun steps still open only the GRES that they were given" {
   assert_equal "$(job_output 1)" 'opens channel1 thing0'
   run -0 as bob salloc --quiet --gres=thing:1
@@ -116,7 +109,8 @@ no_fence_outlives_its_cgroup() {
 @test "a program goes with its step's cgroup, and a task holds none" {
   run -0 in_alices_job ls -l /proc/self/fd/
   refute_output --regexp 'bpf|cgroup'
-  wait_until no_fence_outlives_its_cgroup
+  # The two jobs have four steps, and the refused ones above left nothing.
+  wait_until prints 4 count_fences
 }
 
 @test "a job whose extern step cannot be fenced does not start, and its user reads why" {
