@@ -8,7 +8,7 @@ setup_file() {
   unpack_tarball
   cd /scratch/source || return
   ./configure --quiet
-  env "${STRICT_FLAGS[@]}" make rpm RPMBUILD_FLAGS='--nodeps --without check'
+  make rpm RPMBUILD_FLAGS="--nodeps --without check --define \"configure_options ${STRICT_FLAGS[*]@Q}\""
   mv slurm-fabric-*.rpm /scratch/package.rpm
   cd /scratch || return
 }
