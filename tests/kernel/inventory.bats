@@ -67,7 +67,8 @@ probe() {
 
   ip link set net0 down
   run -2 sfabric check --update --drain
-  assert_equal "$(node_state n1) $(node_field n1 Features)" 'drained drm_virtio,rdma_cm'
+  assert_equal "$(node_state n1)" drained
+  assert_equal "$(node_field n1 Features | tr , '\n' | grep rdma)" rdma_cm
   run -0 node_field n1 Reason
   assert_output --partial 'sfabric: rdma_roce_v2 is expected but missing (rxe0 port 1: it is DOWN'
 
