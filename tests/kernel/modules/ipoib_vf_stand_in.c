@@ -65,10 +65,10 @@ static const struct pci_device_id ids[] = {
     {PCI_VDEVICE(INTEL, 0x10c9)}, {PCI_VDEVICE(INTEL, 0x10ca)}, {}};
 
 static struct pci_driver stand_in = {.name = KBUILD_MODNAME,
-                                   .id_table = ids,
-                                   .probe = probe,
-                                   .remove = remove,
-                                   .sriov_configure = pci_sriov_configure_simple};
+                                     .id_table = ids,
+                                     .probe = probe,
+                                     .remove = remove,
+                                     .sriov_configure = pci_sriov_configure_simple};
 
 module_pci_driver(stand_in);
 MODULE_DESCRIPTION("Test stand-in for an InfiniBand card with virtual functions");
