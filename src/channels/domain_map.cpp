@@ -63,8 +63,8 @@ Placement DomainMap::place(std::string_view nodes) const {
   if (spans_.empty()) return {.domains = {kUnlisted}};
 
   Placement placement;
-  std::string key;
-  HostList(nodes).for_each_run([&](const HostRun& run) {
+  HostList::for_each_run_in(nodes, [&](const HostRun& run) {
+    std::string key;
     make_key(run, key);
     const auto found = spans_.find(key);
     if (found == spans_.end()) return placement.domains.push_back(kUnlisted);

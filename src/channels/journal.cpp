@@ -24,32 +24,23 @@ constexpr off_t kFullFile = 16 << 20;
 constexpr std::string_view kHexDigits = "0123456789abcdef";
 
 std::string encode_line(const std::vector<JournalEvent>& events) {
-  WireWriter out(kFormat);
-  out.u32(events.size());
-  for (const JournalEvent& event : events) {
-    out.u8(event.released ? 1 : 0);
-    out.u64(event.time);
-    out.text(event.grant);
-  }
-  std::string line = "\n";
-  for (const unsigned char byte : std::move(out).finish()) {
-    line += kHexDigits[byte >> 4];
-    line += kHexDigits[byte & 15];
+  const std::string bytes = encode_journal_batch(events);
+  std::string line(1 + 2 * bytes.size(), '\n');
+  char* digit = line.data();
+  for (const unsigned char byte : bytes) {
+    *++digit = kHexDigits[byte >> 4];
+    *++digit = kHexDigits[byte & 15];
   }
   return line;
 }
 
-void decode_line(std::string_view line, std::vector<JournalEvent>& events) {
+std::vector<JournalEvent> decode_line(std::string_view line) {
   const auto value = [](char digit) { return digit <= '9' ? digit - '0' : digit - 'a' + 10; };
-  std::string bytes;
-  for (size_t at = 0; at + 1 < line.size(); at += 2) {
-    bytes += static_cast<char>(value(line[at]) * 16 + value(line[at + 1]));
+  std::string bytes(line.size() / 2, 0);
+  for (size_t at = 0; at < bytes.size(); ++at) {
+    bytes[at] = static_cast<char>(value(line[2 * at]) * 16 + value(line[2 * at + 1]));
   }
-  WireReader in(kFormat, bytes);
-  for (uint32_t left = in.count(); left > 0; --left) {
-    events.push_back({in.u8() != 0, static_cast<Time>(in.u64()), std::string(in.text())});
-  }
-  in.finish();
+  return decode_journal_batch(bytes);
 }
 
 void read_file_into(const std::string& path, std::vector<JournalEvent>& events) {
@@ -58,7 +49,7 @@ void read_file_into(const std::string& path, std::vector<JournalEvent>& events) 
     const std::string content = read_file(path, 8 * kFullFile).value_or("");
     for (const std::string_view line : split(content, "\n")) {
       try {
-        decode_line(line, events);
+        for (JournalEvent& event : decode_line(line)) events.push_back(std::move(event));
       } catch (const Error& error) {
         problem = error.what();
       }
@@ -72,6 +63,27 @@ void read_file_into(const std::string& path, std::vector<JournalEvent>& events) 
 }
 
 }  // namespace
+
+std::string encode_journal_batch(const std::vector<JournalEvent>& events) {
+  WireWriter out(kFormat);
+  out.u32(events.size());
+  for (const JournalEvent& event : events) {
+    out.u8(event.released ? 1 : 0);
+    out.u64(event.time);
+    out.text(event.grant);
+  }
+  return std::move(out).finish();
+}
+
+std::vector<JournalEvent> decode_journal_batch(std::string_view bytes) {
+  WireReader in(kFormat, bytes);
+  std::vector<JournalEvent> events;
+  for (uint32_t left = in.count(); left > 0; --left) {
+    events.push_back({in.u8() != 0, static_cast<Time>(in.u64()), std::string(in.text())});
+  }
+  in.finish();
+  return events;
+}
 
 Journal::Journal(std::string folder, Time horizon) : folder_(std::move(folder)), horizon_(horizon) {
   // The daemon's signals are for its own threads.
@@ -107,9 +119,11 @@ void Journal::record(bool released, Time time, std::string_view grant) {
   std::unique_lock lock(mutex_);
   // If the file system hangs, lose history rather than the controller's memory.
   constexpr size_t kMostPending = 200'000;
-  if (pending_.size() >= kMostPending) return;
+  if (pending_.heads.size() >= kMostPending) return;
   const bool writer_waits = pending_.empty() && !writing_;
-  pending_.push_back({released, time, std::string(grant)});
+  const size_t begin = pending_.grants.size();
+  pending_.grants += grant;
+  pending_.heads.push_back({released, time, begin, grant.size()});
   lock.unlock();
   if (writer_waits) changed_.notify_all();
 }
@@ -119,17 +133,26 @@ void Journal::flush() {
   changed_.wait(lock, [&] { return pending_.empty() && !writing_; });
 }
 
+std::vector<JournalEvent> Journal::Backlog::events() const {
+  std::vector<JournalEvent> events;
+  events.reserve(heads.size());
+  for (const Head& head : heads) {
+    events.push_back({head.released, head.time, grants.substr(head.grant_begin, head.grant_size)});
+  }
+  return events;
+}
+
 void Journal::write_until_stopped() {
-  std::vector<JournalEvent> batch;
+  Backlog batch;
   std::unique_lock lock(mutex_);
   while (true) {
     changed_.wait(lock, [&] { return !pending_.empty() || stopping_; });
     if (pending_.empty()) return;
-    batch.swap(pending_);
+    std::swap(batch, pending_);
     writing_ = true;
     lock.unlock();
     try {
-      append(batch);
+      append(batch.events());
       failing_ = false;
     } catch (const std::exception& error) {
       if (!std::exchange(failing_, true)) {
@@ -137,7 +160,10 @@ void Journal::write_until_stopped() {
                   "; until that is mended, a restart may reuse channels without their rest");
       }
     }
-    batch.clear();
+    batch.heads.clear();
+    batch.grants.clear();
+    // Jobs start in bursts. The rest of one shares a write, and need not wake this thread.
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
     lock.lock();
     writing_ = false;
     changed_.notify_all();

@@ -19,6 +19,10 @@ struct JournalEvent {
   std::string grant;  // encoded
 };
 
+std::string encode_journal_batch(const std::vector<JournalEvent>& events);
+// Throws Error if the bytes are damaged or come from a later release.
+std::vector<JournalEvent> decode_journal_batch(std::string_view bytes);
+
 // A thread of its own does the writing, since events are recorded under Slurm's job lock. A
 // journal that cannot be read or written is logged and done without.
 class Journal {
@@ -36,6 +40,21 @@ class Journal {
   void flush();
 
  private:
+  // Events in two buffers, so that recording one seldom allocates.
+  struct Backlog {
+    struct Head {
+      bool released;
+      Time time;
+      size_t grant_begin;
+      size_t grant_size;
+    };
+    std::vector<Head> heads;
+    std::string grants;
+
+    bool empty() const { return heads.empty(); }
+    std::vector<JournalEvent> events() const;
+  };
+
   void write_until_stopped();
   void append(const std::vector<JournalEvent>& events);
 
@@ -47,7 +66,7 @@ class Journal {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::vector<JournalEvent> pending_;
+  Backlog pending_;
   bool writing_ = false;
   bool stopping_ = false;
   std::thread writer_;

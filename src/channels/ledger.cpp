@@ -13,8 +13,10 @@ namespace {
 // No pointer has these top bits, so a handle can be told from anything else in a job's record.
 constexpr GrantHandle kHandleMark = GrantHandle{0xfab1} << 48;
 
-// Looking at a watched job takes well under a thousandth of this.
-constexpr Time kTimePerWatchedJob = 100;
+// A decision looks at all completing jobs if they are few. Beyond that its cost must not grow, so
+// it stops at the third that is still there.
+constexpr size_t kFewWatchedJobs = 32;
+constexpr size_t kLingeringJobsPerLook = 3;
 
 Pool empty_pool(const Config& config, const DomainMap& domains) {
   return {domains.size(), config.imex_channel_count, config.imex_reuse_delay_seconds * kSecond};
@@ -179,13 +181,21 @@ void Ledger::release_if_gone(GrantHandle handle, Time now) {
 }
 
 void Ledger::release_gone_jobs(Time now, bool urgent) {
-  const Time pause = static_cast<Time>(watched_.size()) * kTimePerWatchedJob;
-  if (needs_rebuild_ || (!urgent && now >= last_look_ && now - last_look_ < pause)) return;
-  last_look_ = now;
-  std::erase_if(watched_, [&](GrantHandle handle) {
-    release_if_gone(handle, now);
-    return !entries_.contains(handle);
-  });
+  if (needs_rebuild_) return;
+  const bool look_at_all = urgent || watched_.size() <= kFewWatchedJobs;
+  size_t lingering = 0;
+  for (size_t left = watched_.size(); left > 0; --left) {
+    const GrantHandle handle = watched_.front();
+    const auto found = entries_.find(handle);
+    if (found == entries_.end() || is_gone(handle, found->second, now)) {
+      release(handle, now);
+    } else {
+      watched_.push_back(handle);
+      ++lingering;
+    }
+    watched_.pop_front();
+    if (!look_at_all && lingering == kLingeringJobsPerLook) return;
+  }
 }
 
 std::string_view Ledger::encoded(GrantHandle handle) const {

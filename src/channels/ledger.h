@@ -2,6 +2,7 @@
 // has seen it gone, across restarts. Not thread-safe.
 #pragma once
 
+#include <deque>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -49,7 +50,7 @@ class Ledger {
   void watch(GrantHandle handle);
   void release(GrantHandle handle, Time now);
   void release_if_gone(GrantHandle handle, Time now);
-  // Looks at the watched jobs: always if `urgent`, else as often as is cheap.
+  // Looks at the watched jobs: all of them if `urgent`, else the next few in turn.
   void release_gone_jobs(Time now, bool urgent);
 
   // Empty once it is released.
@@ -80,9 +81,8 @@ class Ledger {
 
   std::unordered_map<GrantHandle, Entry> entries_;
   std::unordered_multimap<uint32_t, GrantHandle> het_components_;
-  std::vector<GrantHandle> watched_;
+  std::deque<GrantHandle> watched_;
   GrantHandle last_handle_;
-  Time last_look_ = 0;
 
   bool needs_rebuild_ = true;
   Time restored_at_ = 0;

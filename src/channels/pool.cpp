@@ -56,11 +56,14 @@ Channel Pool::free_longest(std::span<const DomainId> domains,
                            std::span<const Channel> excluded) const {
   Channel best = kNoChannel;
   Time best_freed = kNever;
+  // Each try starts at the domain that ruled out the last, which is likely to rule it out too.
+  size_t at = 0;
   const auto consider = [&](Channel channel) {
     if (channel >= channel_count_) return;
     Time freed = 0;
-    for (const DomainId id : domains) {
-      const std::vector<Slot>& slots = domains_[id].slots;
+    for (size_t left = domains.size(); left > 0;
+         --left, at = at + 1 < domains.size() ? at + 1 : 0) {
+      const std::vector<Slot>& slots = domains_[domains[at]].slots;
       if (channel >= slots.size()) continue;
       freed = std::max(freed, slots[channel].holders > 0 ? kNever : slots[channel].freed);
       if (freed >= best_freed) return;

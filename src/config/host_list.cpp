@@ -178,4 +178,11 @@ void HostList::for_each_run(const std::function<void(const HostRun&)>& visit) co
   }
 }
 
+void HostList::for_each_run_in(std::string_view text,
+                               const std::function<void(const HostRun&)>& visit) {
+  // Most jobs have one node, whose name needs no parsing.
+  if (text.size() <= kLongestText && has_only(text, "-_.")) return visit(run_of_one(text));
+  HostList(text).for_each_run(visit);
+}
+
 }  // namespace fabric

@@ -35,6 +35,8 @@ class HostList {
   // These two visit the names in the order written.
   void for_each(const std::function<void(const std::string&)>& visit) const;
   void for_each_run(const std::function<void(const HostRun&)>& visit) const;
+  static void for_each_run_in(std::string_view text,
+                              const std::function<void(const HostRun&)>& visit);
 
  private:
   struct Range {

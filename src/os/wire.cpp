@@ -1,6 +1,9 @@
 #include "os/wire.h"
 
+#include <endian.h>
+
 #include <array>
+#include <utility>
 
 #include "os/error.h"
 
@@ -9,19 +12,30 @@ namespace {
 
 constexpr size_t kChecksumSize = 4;
 
-// zlib has this, but every step would pay to load it.
-uint32_t crc32(std::string_view bytes) {
-  static constexpr auto kTable = [] {
-    std::array<uint32_t, 256> table{};
-    for (uint32_t byte = 0; byte < table.size(); ++byte) {
-      uint32_t value = byte;
+// Row N has what a byte adds to the CRC when N more bytes follow it.
+constexpr auto kCrcTable = [] {
+  std::array<std::array<uint32_t, 256>, 8> table{};
+  for (uint32_t byte = 0; byte < 256; ++byte) {
+    uint32_t value = byte;
+    for (auto& row : table) {
       for (int bit = 0; bit < 8; ++bit) value = (value >> 1) ^ ((value & 1) != 0 ? 0xedb88320 : 0);
-      table[byte] = value;
+      row[byte] = value;
     }
-    return table;
-  }();
+  }
+  return table;
+}();
+
+// zlib has this, but every step would pay to load it. It takes eight bytes at a time because it
+// runs under slurmctld's job lock.
+uint32_t crc32(std::string_view bytes) {
   uint32_t crc = ~0U;
-  for (const unsigned char byte : bytes) crc = kTable[(crc ^ byte) & 0xff] ^ (crc >> 8);
+  for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
+    const uint64_t before = std::exchange(crc, 0);
+#pragma GCC unroll 8
+    for (size_t at = 0; at < 8; ++at)
+      crc ^= kCrcTable[7 - at][(bytes[at] ^ before >> 8 * at) & 0xff];
+  }
+  for (const char byte : bytes) crc = kCrcTable[0][(crc ^ byte) & 0xff] ^ (crc >> 8);
   return ~crc;
 }
 
@@ -40,7 +54,8 @@ WireWriter::WireWriter(const WireFormat& format) {
 }
 
 void WireWriter::put(uint64_t value, size_t size) {
-  while (size-- > 0) bytes_ += static_cast<char>(value >> (8 * size));
+  const uint64_t ordered = htobe64(value);
+  bytes_.append(reinterpret_cast<const char*>(&ordered) + sizeof ordered - size, size);
 }
 
 void WireWriter::text(std::string_view value) {

@@ -152,3 +152,18 @@ TEST(readers_may_ask_for_grants_at_once_while_jobs_are_released) {
     }
   }
 }
+
+TEST(among_many_completing_jobs_one_that_has_gone_is_found_in_turn_or_when_the_pool_is_empty) {
+  FakeScheduler slurm("imex_channel_count=103 ImexReuseDelay=0");
+  for (uint32_t id = 1; id <= 100; ++id) slurm.start_on(id, "n1");
+  for (uint32_t id = 1; id <= 100; ++id) slurm.begin_to_end(id);
+  slurm.jobs.erase(90);
+  for (int turn = 0; turn < 40; ++turn) slurm.could_start({"n1"});
+  EXPECT_EQ(slurm.start_on(201, "n1"), 90);
+
+  EXPECT_EQ(slurm.start_on(202, "n1"), 101);
+  EXPECT_EQ(slurm.start_on(203, "n1"), 102);
+  slurm.jobs.erase(80);
+  EXPECT_EQ(slurm.start_on(204, "n1"), 80);
+  EXPECT_EQ(slurm.start_on(205, "n1"), kNoChannel);
+}
