@@ -6,7 +6,6 @@
 #include "os/file.h"
 #include "os/log.h"
 #include "view/apply.h"
-#include "view/inspect.h"
 
 namespace fabric {
 
@@ -98,7 +97,10 @@ void Step::enter_view(Channel channel) {
   if (major_ && channel != kNoChannel && channel != channel_) {
     require_driver_has(channel, read_imex_parameters(SysDir::open_root()).channel_count);
   }
+  if (channel == channel_ && own_view_ && own_view_->is_in_place()) return;
+  own_view_.reset();
   apply(channel, ensure_view);
+  if (major_ && channel == channel_) own_view_.emplace(plan_for(channel));
 }
 
 void Step::mount_job_view() { apply(channel(), mount_view_here); }

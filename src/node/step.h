@@ -12,6 +12,7 @@
 #include "node/settings.h"
 #include "node/step_devices.h"
 #include "os/shared_text.h"
+#include "view/inspect.h"
 
 namespace fabric {
 
@@ -19,7 +20,10 @@ class Step {
  public:
   void load_settings();
   const NodeSettings& settings() const { return settings_; }
-  StepDevices& devices() { return devices_; }
+  StepDevices& devices() {
+    own_view_.reset();
+    return devices_;
+  }
 
   // Only the first counts: under stepmgr, those of the job's other steps pass through later.
   void take_grant(std::string_view encoded);
@@ -70,6 +74,7 @@ class Step {
 
   std::optional<Channel> channel_;
   std::string warning_;
+  std::optional<ViewIdentity> own_view_;  // once it is made for channel_ and devices_
   bool task_has_view_ = false;
   Fence fence_;
   SharedText refusal_;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "os/error.h"
 #include "os/file.h"
 
 namespace fabric {
@@ -63,6 +64,27 @@ bool plan_is_in_place(const Plan& plan) {
          std::all_of(plan.entries.begin(), plan.entries.end(), [&](const PlanEntry& entry) {
            return !entry.folder().empty() || entry_is_in_place(dev, entry);
          });
+}
+
+ViewIdentity::ViewIdentity(const Plan& plan) {
+  const auto note = [&](const std::string& name) {
+    const std::string path = "/dev/" + name;
+    struct stat status {};
+    check_call(lstat(path.c_str(), &status), "examine ", path);
+    files_.push_back({path, status.st_dev, status.st_ino});
+  };
+  for (const std::string& folder : plan.folders) note(folder);
+  for (const PlanEntry& entry : plan.entries) {
+    if (entry.folder().empty()) note(entry.path);
+  }
+}
+
+bool ViewIdentity::is_in_place() const {
+  return std::all_of(files_.begin(), files_.end(), [](const File& file) {
+    struct stat status {};
+    return lstat(file.path.c_str(), &status) == 0 && status.st_dev == file.device &&
+           status.st_ino == file.inode;
+  });
 }
 
 }  // namespace fabric
