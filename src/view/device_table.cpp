@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/error.h"
+#include "os/text.h"
 #include "os/wire.h"
 
 namespace fabric {
@@ -75,6 +76,7 @@ DeviceTable DeviceTable::decode(std::string_view bytes) {
   WireReader in(kFormat, bytes);
   DeviceTable table;
   table.gres = in.text();
+  if (!has_only(table.gres, "")) in.reject();
   table.folder = in.text();
   table.alias = in.text();
   table.for_every_step = read_entries(in);

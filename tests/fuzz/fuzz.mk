@@ -1,0 +1,26 @@
+# Builds the fuzzer in the current folder. It needs clang but no configure run; see "run".
+top := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))/../..)
+VPATH = $(top)
+
+FUZZ_CXX ?= clang++
+FUZZ_OPTIMIZE ?= -O1
+flags = -std=c++20 $(FUZZ_OPTIMIZE) -gline-tables-only -D_GNU_SOURCE -D_GLIBCXX_ASSERTIONS \
+	-I$(top)/src -ffunction-sections -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+
+sources = $(patsubst $(top)/%,%,$(wildcard $(top)/tests/fuzz/*.cpp)) \
+	$(addprefix src/channels/,domain_map.cpp grant.cpp journal.cpp request.cpp) \
+	$(addprefix src/config/,config.cpp host_list.cpp syntax.cpp values.cpp) \
+	src/cli/hardware_address.cpp src/inventory/values.cpp src/node/settings.cpp \
+	$(addprefix src/os/,error.cpp file.cpp log.cpp text.cpp wire.cpp) src/view/device_table.cpp
+objects = $(sources:.cpp=.o)
+
+# These files also have functions that reach the system. No target calls those, so the linker
+# drops them, and their needs with them.
+fuzzer: $(objects)
+	$(FUZZ_CXX) $(flags) -Wl,--gc-sections,-z,start-stop-gc -o $@ $^
+
+%.o: %.cpp
+	@mkdir -p $(@D)
+	$(FUZZ_CXX) $(flags) -MMD -MP -c -o $@ $<
+
+-include $(objects:.o=.d)

@@ -1,0 +1,60 @@
+// The input is a stored record without its checksum, which is added here so that the fuzzer gets
+// past it. The record's tag picks the decoder.
+#include "os/wire.h"
+
+#include "channels/grant.h"
+#include "channels/journal.h"
+#include "config/config.h"
+#include "fuzz.h"
+#include "node/settings.h"
+#include "view/device_table.h"
+
+namespace fabric::fuzz {
+namespace {
+
+std::string with_checksum(std::string_view bytes) {
+  const auto last = static_cast<uint8_t>(bytes.back());
+  return WireWriter({bytes.substr(0, bytes.size() - 1), last, ""}).finish();
+}
+
+void check_grant(const std::string& bytes) {
+  const Grant grant = Grant::decode(bytes);
+  require(grant.encode() == bytes, "a Grant has one encoding");
+  for (const Channel channel : grant.channels_on("n1")) {
+    require(channel != kNoChannel && channel < kLargestChannelCount, "a channel can exist");
+  }
+}
+
+void check_settings(const std::string& bytes) {
+  const std::string again = NodeSettings::decode(bytes).encode();
+  require(NodeSettings::decode(again).encode() == again, "settings read back");
+}
+
+void check_device_table(const std::string& bytes) {
+  const DeviceTable table = DeviceTable::decode(bytes);
+  require(table.encode() == bytes, "a device table has one encoding");
+  for (const Offer* offer : table.offers_for({0, 1})) {
+    require(offer < table.offers.data() + table.offers.size(), "a unit's offer is in the table");
+  }
+}
+
+void check_journal_batch(const std::string& bytes) {
+  const std::string again = encode_journal_batch(decode_journal_batch(bytes));
+  require(
+      again.size() == bytes.size() && encode_journal_batch(decode_journal_batch(again)) == again,
+      "a batch of events reads back");
+}
+
+}  // namespace
+
+void wire(std::string_view input) {
+  if (input.empty()) return;
+  const std::string bytes = with_checksum(input);
+  if (input.starts_with("SFNS")) return check_settings(bytes);
+  if (input.starts_with("SFDT")) return check_device_table(bytes);
+  if (input.starts_with("SFJN")) return check_journal_batch(bytes);
+  // Any other tag tries the checks before the tag's, too.
+  check_grant(input.starts_with("SFGR") ? bytes : std::string(input));
+}
+
+}  // namespace fabric::fuzz
