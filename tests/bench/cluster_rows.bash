@@ -1,0 +1,68 @@
+# The rows that run on real Slurm daemons.
+
+STEP_SIDES='none in-tree channels all'
+
+# show_steps NAME TARGET
+show_steps() {
+  local side
+  for side in $STEP_SIDES; do show "$side" "$1.$side" ms; done
+  compare 'channels / in-tree' "$1.channels" / "$1.in-tree"
+  compare 'all / in-tree' "$1.all" / "$1.in-tree" "$2"
+}
+
+row_step() {
+  heading 'srun true in an allocation'
+  take_turns 300 "$STEP_SIDES" step step 1
+  show_steps step '<= 1.02'
+}
+
+row_tasks() {
+  heading 'The same with 64 tasks'
+  take_turns 60 "$STEP_SIDES" step tasks 64
+  show_steps tasks '<= 1.05'
+}
+
+row_mounts() {
+  heading 'The same with one task and 2,048 more mounts on the node'
+  take_turns 1 "$STEP_SIDES" add_2048_mounts
+  take_turns 120 "$STEP_SIDES" step mounts 1
+  take_turns 1 "$STEP_SIDES" remove_mounts
+  show_steps mounts '<= 1.05'
+}
+
+row_memory() {
+  heading "slurmstepd's resident memory"
+  take_turns 20 'in-tree all' stepd_memory
+  show in-tree stepd-memory.in-tree MiB
+  show all stepd-memory.all MiB
+  compare 'all - in-tree' stepd-memory.all - stepd-memory.in-tree '< 2'
+}
+
+row_code() {
+  local kind
+  heading 'Time in our code for a step of one task'
+  take_turns 60 'timed-channels timed-all' step_calls
+  stop_sides timed-channels timed-all
+  for kind in channels all; do
+    show "$kind: calls into the core" "code.timed-$kind" us '< 1000'
+    show "$kind: of those, in the task" "per-task.timed-$kind" us
+    show "$kind: the bare system calls" "bare-view.timed-$kind" us
+    show "$kind: loading" "loading.timed-$kind" us
+  done
+}
+
+row_jobs() {
+  local side usage
+  heading '2,000 short jobs on each side, 200 at a time'
+  take_turns 1 'in-tree all' end_allocation
+  take_turns 10 'in-tree all' short_jobs 200
+  stop_sides in-tree all
+  for side in in-tree all; do show "$side" "throughput.$side" jobs/s; done
+  compare 'all / in-tree' throughput.all / throughput.in-tree '>= 0.98'
+  echo '  Anonymous memory and descriptors after each 200:'
+  for usage in {slurmctld,slurmd}-{MiB,descriptors}; do
+    for side in in-tree all; do
+      printf '  %-31s%s\n' "$usage, $side" "$(xargs printf ' %5.3g' <"$SAMPLES/jobs-$usage.$side")"
+    done
+  done
+}

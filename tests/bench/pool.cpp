@@ -1,0 +1,84 @@
+// usage: pool grant|save|rebuild NODES FOLDER
+// Measures the core's work under slurmctld's job lock, and prints "NAME VALUE" lines. A
+// rebuild starts from what "save" left in FOLDER.
+#include <err.h>
+#include <fcntl.h>
+#include <malloc.h>
+
+#include <cstdio>
+#include <string>
+
+#include "clock.h"
+#include "inventory/values.h"
+#include "made_up_cluster.h"
+#include "os/file.h"
+
+using namespace fabric;
+
+namespace {
+
+template <typename Action>
+double mean_time(uint32_t count, Action action) {
+  const double start = microseconds();
+  for (uint32_t done = 0; done < count; ++done) action();
+  return (microseconds() - start) / count;
+}
+
+// A real controller does other work between jobs, so the journal's thread must be woken for each.
+template <typename Action>
+double mean_time_with_pauses(uint32_t count, Action action) {
+  double sum = 0;
+  for (uint32_t done = 0; done < count; ++done) {
+    usleep(1000);
+    sum += mean_time(1, action);
+  }
+  return sum / count;
+}
+
+void measure_grants(MadeUpCluster& cluster, uint32_t nodes) {
+  const auto narrow = [&] { cluster.replace_a_job(); };
+  const auto wide = [&] { cluster.run_job_on_all_nodes(); };
+  // The journal drops events when it is far behind, which would flatter the figures.
+  const auto settled = [](double value) { return fabric_controller_save(), value; };
+  // In a hundred jobs' time for each node, every number that is not held comes to be resting.
+  for (int round = 0; round < 11; ++round) settled(mean_time(nodes * 10, narrow));
+  printf("one-node-job %.3f\n", settled(mean_time(50'000, narrow)));
+  printf("one-node-job-paced %.3f\n", mean_time_with_pauses(200, narrow));
+  printf("all-node-job %.3f\n", mean_time(200, wide));
+}
+
+double status_mib(const std::string& key) {
+  const std::string status = read_file("/proc/self/status", kLargestTable).value_or("");
+  return std::stod(status.substr(status.find(key) + key.size())) / 1024;
+}
+
+void measure_rebuild(MadeUpCluster& cluster) {
+  cluster.load_state();
+  malloc_trim(0);
+  // This resets the peak.
+  write_all(Fd(open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC)), "clear_refs", "5");
+  const double resident = status_mib("VmRSS:");
+  cluster.start_controller();
+  printf("rebuild %.3f\n", mean_time(1, [&] { cluster.recover(); }) / 1000);
+  printf("rebuild-memory %.3f\n", status_mib("VmHWM:") - resident);
+}
+
+}  // namespace
+
+int main(int count, char** words) try {
+  if (count != 4) errx(2, "usage: pool grant|save|rebuild NODES FOLDER");
+  const uint32_t nodes = std::stoi(words[2]);
+  const std::string action = words[1];
+  MadeUpCluster cluster(words[3], nodes);
+  if (action == "rebuild") {
+    measure_rebuild(cluster);
+  } else {
+    cluster.start_controller();
+    cluster.fill();
+    if (action == "grant") measure_grants(cluster, nodes);
+    cluster.save_state();
+  }
+  fabric_controller_fini();
+} catch (const std::exception& error) {
+  errx(1, "%s", error.what());
+}
