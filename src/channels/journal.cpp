@@ -17,7 +17,7 @@ namespace {
 
 // A file is a series of batches, each on a line in hexadecimal, so that a batch that a crash cut
 // short spoils no other.
-constexpr WireFormat kFormat = {"SFJN", 1, "an entry"};
+constexpr WireFormat kBatchFormat = {"SFJN", 1, "an entry"};
 constexpr const char* kCurrentFile = "fabric_channels";
 constexpr const char* kPreviousFile = "fabric_channels.old";
 constexpr off_t kFullFile = 16 << 20;
@@ -65,7 +65,7 @@ void read_file_into(const std::string& path, std::vector<JournalEvent>& events) 
 }  // namespace
 
 std::string encode_journal_batch(const std::vector<JournalEvent>& events) {
-  WireWriter out(kFormat);
+  WireWriter out(kBatchFormat);
   out.u32(events.size());
   for (const JournalEvent& event : events) {
     out.u8(event.released ? 1 : 0);
@@ -76,7 +76,7 @@ std::string encode_journal_batch(const std::vector<JournalEvent>& events) {
 }
 
 std::vector<JournalEvent> decode_journal_batch(std::string_view bytes) {
-  WireReader in(kFormat, bytes);
+  WireReader in(kBatchFormat, bytes);
   std::vector<JournalEvent> events;
   for (uint32_t left = in.count(); left > 0; --left) {
     events.push_back({in.u8() != 0, static_cast<Time>(in.u64()), std::string(in.text())});

@@ -16,7 +16,7 @@
 namespace fabric {
 namespace {
 
-constexpr int kFolderFlags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+constexpr int kPathFlags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 constexpr int kFileFlags = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
 constexpr size_t kPage = 4096;
 constexpr int kMostLinks = 40;
@@ -31,7 +31,7 @@ std::optional<std::string> read_link(int folder, const std::string& name) {
 // Fails if any part of the path is a link, and on kernels before 5.6.
 Fd open_without_links([[maybe_unused]] int folder, [[maybe_unused]] const char* path) {
 #ifdef SYS_openat2
-  const open_how how{.flags = kFolderFlags, .resolve = RESOLVE_NO_SYMLINKS | RESOLVE_BENEATH};
+  const open_how how{.flags = kPathFlags, .resolve = RESOLVE_NO_SYMLINKS | RESOLVE_BENEATH};
   return Fd(static_cast<int>(syscall(SYS_openat2, folder, path, &how, sizeof how)));
 #else
   return {};
@@ -78,7 +78,7 @@ class SysDir::Walk {
     SysDir result;
     result.root_ = start_.root_;
     result.fd_ =
-        folder_ == owned_.get() ? std::move(owned_) : Fd(openat(folder_, ".", kFolderFlags));
+        folder_ == owned_.get() ? std::move(owned_) : Fd(openat(folder_, ".", kPathFlags));
     result.path_ = std::move(path_);
     return result;
   }
@@ -115,7 +115,7 @@ class SysDir::Walk {
   }
 
   bool descend(const std::string& name) {
-    Fd below(openat(folder_, name.c_str(), kFolderFlags));
+    Fd below(openat(folder_, name.c_str(), kPathFlags));
     if (!below) return false;
     owned_ = std::move(below);
     folder_ = owned_.get();

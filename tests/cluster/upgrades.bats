@@ -66,3 +66,26 @@ check_unreadable_grant() {
 @test "a Grant from a later release does the same" {
   check_unreadable_grant "the job's channel Grant has format 9" 4 '\x09' with-checksum
 }
+
+# switch_to TYPE: the steps of doc/migrating.md.
+switch_to() {
+  scontrol update PartitionName=all State=DOWN
+  waiting=$(submit bob -N2 --wrap "srun ls $CHANNELS")
+  wait_until prints '' squeue --noheader --states=CONFIGURING,RUNNING,SUSPENDED,COMPLETING
+  slurm_conf "SwitchType=$1"
+  restart_slurmctld
+  restart_slurmd n1
+  restart_slurmd n2
+  scontrol update PartitionName=all State=UP
+  wait_for_job "$waiting" COMPLETED
+  assert_equal "$(job_output "$waiting")" $'channel1\nchannel1'
+}
+
+@test "a cluster moves from switch/nvidia_imex and back, and keeps its pending jobs" {
+  channel_cluster 2 SwitchType=switch/nvidia_imex SwitchParameters=imex_channel_count=16
+  start_cluster
+  as alice srun -N2 true
+  switch_to switch/fabric
+  switch_to switch/nvidia_imex
+  refute_drained
+}
