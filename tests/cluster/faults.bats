@@ -124,7 +124,8 @@ fail_each_call_of_a_step() {
   channel_cluster 1
   start_cluster
   on_node n1 rm /run/slurm-fabric/settings
-  run ! as alice srun true
+  # A quiet srun would not show the notice.
+  run ! as alice /usr/bin/srun true
   assert_output --partial 'slurm-fabric: /run/slurm-fabric/settings is missing; restart slurmd'
   wait_for_job 1 CANCELLED
   refute_drained

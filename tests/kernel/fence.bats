@@ -114,7 +114,8 @@ count_fences() {
 }
 
 @test "a job whose extern step cannot be fenced does not start, and its user reads why" {
-  run ! with_fault extern bpf 1 as bob srun touch /scratch/unfenced
+  # A quiet srun would not show the notice.
+  run ! with_fault extern bpf 1 as bob /usr/bin/srun touch /scratch/unfenced
   assert [ ! -e /scratch/unfenced ]
   assert_output --partial 'slurm-fabric: the step cannot be fenced'
   refute_drained

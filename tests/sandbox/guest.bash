@@ -11,13 +11,14 @@ CLUSTER_STATE=/var/lib/sandbox
 wait_until() {
   local limit=$PATIENCE last_output
   [[ $1 != -t ]] || { limit=$2 && shift 2; }
-  local deadline=$((SECONDS + limit))
+  local start=$SECONDS
   until last_output=$("$@" 2>&1); do
-    if ((SECONDS >= deadline)); then
+    if ((SECONDS - start >= limit)); then
       printf 'still false after %s s: %s\n%s\n' "$limit" "$*" "$last_output" >&2
       return 1
     fi
-    sleep "$POLL_INTERVAL"
+    # Asking often through a long wait would take the processor from the other tests.
+    if ((SECONDS - start < 3)); then sleep "$POLL_INTERVAL"; else sleep 1; fi
   done
 }
 
