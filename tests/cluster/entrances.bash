@@ -169,3 +169,9 @@ make_bundle() {
       gidMappings: [{containerID: 0, hostID: $id, size: 1}]}
   }' --args /usr /proc /scratch "${@:2}" >/scratch/bundle/config.json
 }
+
+# job_is_refused_with TEXT PREFIX...: whether srun shows the notice of a failed extern step. A quiet
+# srun never does, and Slurm may end the job before the notice arrives, so callers try again.
+job_is_refused_with() {
+  [[ $("${@:2}" /usr/bin/srun touch /scratch/unrefused 2>&1) == *"$1"* ]]
+}

@@ -124,9 +124,8 @@ fail_each_call_of_a_step() {
   channel_cluster 1
   start_cluster
   on_node n1 rm /run/slurm-fabric/settings
-  # A quiet srun would not show the notice.
-  run ! as alice /usr/bin/srun true
-  assert_output --partial 'slurm-fabric: /run/slurm-fabric/settings is missing; restart slurmd'
+  wait_until job_is_refused_with 'slurm-fabric: /run/slurm-fabric/settings is missing; restart slurmd' as alice
+  assert [ ! -e /scratch/unrefused ]
   wait_for_job 1 CANCELLED
   refute_drained
 }

@@ -53,8 +53,13 @@ teardown() {
 
 @test "switch/nvidia_imex has no channel left for the same jobs" {
   fill_two_racks SwitchType=switch/nvidia_imex SlurmctldDebug=debug
-  wait_until logged slurmctld 'no (more IMEX channels|channel) available'
-  assert_equal "$(count_logged 'allocating channel')" 2047
+  if slurm_at_least 25.11; then
+    wait_until prints NvidiaImexChannels squeue --noheader --states=PENDING --Format=Reason:
+    assert_equal "$(count_started)" 2048
+  else
+    wait_until logged slurmctld 'no channel available'
+    assert_equal "$(count_logged 'allocating channel')" 2047
+  fi
 }
 
 @test "50 reconfigures leave the daemons' memory and descriptors as they were" {

@@ -114,10 +114,8 @@ count_fences() {
 }
 
 @test "a job whose extern step cannot be fenced does not start, and its user reads why" {
-  # A quiet srun would not show the notice.
-  run ! with_fault extern bpf 1 as bob /usr/bin/srun touch /scratch/unfenced
-  assert [ ! -e /scratch/unfenced ]
-  assert_output --partial 'slurm-fabric: the step cannot be fenced'
+  wait_until job_is_refused_with 'slurm-fabric: the step cannot be fenced' with_fault extern bpf 1 as bob
+  assert [ ! -e /scratch/unrefused ]
   refute_drained
 }
 
