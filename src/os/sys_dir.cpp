@@ -77,8 +77,7 @@ class SysDir::Walk {
     if (!reopen()) return {};
     SysDir result;
     result.root_ = start_.root_;
-    result.fd_ =
-        folder_ == owned_.get() ? std::move(owned_) : Fd(openat(folder_, ".", kPathFlags));
+    result.fd_ = folder_ == owned_.get() ? std::move(owned_) : Fd(openat(folder_, ".", kPathFlags));
     result.path_ = std::move(path_);
     return result;
   }

@@ -132,7 +132,7 @@ load channels
   # Swaps two fields, as a maintenance release might.
   sed -E 's/\.job_id =/.swap =/; s/\.user_id =/.job_id =/; s/\.swap =/.user_id =/' /build/config.h >moved/config.h
   if slurm_at_least 25.11; then interface=25_11; else interface=24_11; fi
-  core=$(echo /usr/lib/slurm-fabric/libslurm-fabric.so)
+  core=/usr/lib/slurm-fabric/libslurm-fabric.so
   gcc -shared -fPIC -D_GNU_SOURCE -include moved/config.h -I/src/src -I/src/plugins \
     -o moved/switch_fabric.so /src/plugins/slurm/*.c /src/plugins/switch/{blob,controller,job_data,node,plugin}.c \
     "/src/plugins/switch/interface_$interface.c" "$core" -Wl,-rpath,"${core%/*}" -Wl,-z,lazy

@@ -27,8 +27,9 @@ load channels
 
 # Overwrites a byte of each Grant in the saved jobs, counting from its tag.
 patch_saved_grants() {
-  local state=/var/lib/slurm/state/job_state offset
-  for offset in $(grep --byte-offset --only-matching --text SFGR $state | cut -d: -f1); do
+  local state=/var/lib/slurm/state/job_state offsets offset
+  mapfile -t offsets < <(grep --byte-offset --only-matching --text SFGR $state | cut -d: -f1)
+  for offset in "${offsets[@]}"; do
     printf '%b' "$2" | dd of=$state bs=1 seek=$((offset + $1)) conv=notrunc status=none
     [[ ${3-} == with-checksum ]] || continue
     local size checksum
