@@ -9,7 +9,7 @@ setup_file() {
   cd /scratch/source || return
   ./configure --quiet
   make rpm RPMBUILD_FLAGS="--nodeps --without check --define \"configure_options ${STRICT_FLAGS[*]@Q}\""
-  mv slurm-fabric-*.rpm /scratch/package.rpm
+  mv slurm-fabric-[0-9]*.rpm /scratch/package.rpm
   cd /scratch || return
 }
 
