@@ -75,6 +75,7 @@ void check_device_nodes(const CheckedNode& node, Findings& findings) {
 
   if (!channels.empty() && (!node.slurm || node.slurm->switch_selected())) {
     std::vector<std::string> names;
+    names.reserve(channels.size());
     for (const DeviceNode& channel : channels) names.push_back(channel.name());
     findings.push_back({Severity::warning, "imex-host-channel",
                         "the host's " + std::string(kImexChannelFolder) + " holds " +
