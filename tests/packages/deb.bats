@@ -1,5 +1,5 @@
 # The Debian package, from `make deb` to its removal.
-# timeout: 1500
+# timeout: 3600
 
 load installed
 

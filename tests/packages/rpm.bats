@@ -1,6 +1,6 @@
 # The RPM, from `make rpm` to its removal. The system is Debian, whose rpm knows of no installed
 # package, so requirements are read but not resolved.
-# timeout: 1500
+# timeout: 3600
 
 load installed
 

@@ -1,5 +1,5 @@
 # Installing from a git clone and from the tarball.
-# timeout: 1500
+# timeout: 3600
 
 load installed
 

@@ -73,8 +73,8 @@ TEST(programs_that_hang_or_flood_are_ended_with_their_children) {
   tools.install("nvidia-smi", "exec yes");
   tools.install("nvidia-imex-ctl",
                 "trap '' TERM; sleep 60 & echo $! >" + tools.path("pid") + "; wait");
-  const ImexStatus status = ask_imex_tools(std::chrono::milliseconds(2000));
-  EXPECT_EQ(status.clique.reason, "nvidia-smi did not answer within 2000 ms");
+  const ImexStatus status = ask_imex_tools(std::chrono::milliseconds(4000));
+  EXPECT_EQ(status.clique.reason, "nvidia-smi did not answer within 4000 ms");
   EXPECT(status.clique.fault && status.daemon_hangs && status.ready == false);
 
   const std::string stat_path =

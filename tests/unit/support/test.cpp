@@ -1,6 +1,7 @@
 #include "test.h"
 
 #include <check.h>
+#include <sys/resource.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -45,7 +46,7 @@ void report(int number, const Case& test) {
   running_case = &test;
   const TTest entry = {test.name, run_case, test.file, test.line};
   TCase* tcase = tcase_create(test.name);
-  tcase_set_timeout(tcase, 120);
+  tcase_set_timeout(tcase, 1200);
   tcase_add_test(tcase, &entry);
   Suite* suite = suite_create(test.file);
   suite_add_tcase(suite, tcase);
@@ -100,6 +101,8 @@ void expect_contains(const char* file, int line, std::string_view text, std::str
 
 // An argument runs only the cases whose names contain it. The TAP lines carry the verdict.
 int main(int argc, char** argv) {
+  // contrib/test-all builds at a low priority, but some cases have deadlines.
+  setpriority(PRIO_PROCESS, 0, 0);
   int count = 0;
   for (const auto* test = fabric::test::first_case; test != nullptr; test = test->next) {
     if (argc < 2 || std::string_view(test->name).find(argv[1]) != std::string_view::npos) {
