@@ -32,9 +32,9 @@ ChangeStep set_guid_step(const VirtualFunction& vf, GuidKind kind, const Guid& g
   const uint32_t index = vf.index.value();
   const auto shift_in = [](uint64_t value, uint8_t byte) { return value << 8 | byte; };
   const uint64_t number = std::accumulate(guid.begin(), guid.end(), uint64_t{0}, shift_in);
-  return {std::string("set the ") + (kind == GuidKind::node ? "node" : "port") +
-              " GUID of virtual function " + std::to_string(index) + " of " + vf.card_interface +
-              " to " + colon_hex(guid),
+  const std::string which = kind == GuidKind::node ? "node" : "port";
+  return {"set the " + which + " GUID of virtual function " + std::to_string(index) + " of " +
+              vf.card_interface + " to " + colon_hex(guid),
           [=] { set_vf_guid(vf.card_interface, index, kind, number); }};
 }
 

@@ -69,8 +69,9 @@ void set_vf_guid(const std::string& card, uint32_t vf, GuidKind kind, uint64_t g
       request.put(node ? IFLA_VF_IB_NODE_GUID : IFLA_VF_IB_PORT_GUID, &value, sizeof value);
     });
   });
-  request.send(std::string("set the ") + (node ? "node" : "port") + " GUID of virtual function " +
-               std::to_string(vf) + " of " + card);
+  const std::string which = node ? "node" : "port";
+  request.send("set the " + which + " GUID of virtual function " + std::to_string(vf) + " of " +
+               card);
 }
 
 }  // namespace fabric

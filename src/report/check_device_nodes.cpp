@@ -35,9 +35,10 @@ std::vector<DeviceNode> host_channels(const CheckedNode& node) {
   std::vector<DeviceNode> nodes;
   const auto driver = channel_major(node);
   if (!driver) return nodes;
-  for (const std::string& name : node.root.dir(kImexChannelFolder).names()) {
+  const std::string folder(kImexChannelFolder);
+  for (const std::string& name : node.root.dir(folder).names()) {
     if (const auto number = parse_numbered_name(name, "channel")) {
-      nodes.push_back({std::string(kImexChannelFolder) + "/" + name, {{*driver, *number}}});
+      nodes.push_back({folder + "/" + name, {{*driver, *number}}});
     }
   }
   return nodes;

@@ -23,10 +23,10 @@ std::string channel_folder_name() {
 }
 
 void plan_channel(Plan& plan, uint32_t major, Channel channel) {
-  plan.folders.push_back(channel_folder_name());
+  const std::string& folder = plan.folders.emplace_back(channel_folder_name());
   if (channel == kNoChannel) return;
-  plan.add({.path = channel_folder_name() + "/channel" + std::to_string(channel),
-            .number = makedev(major, channel)});
+  plan.add(
+      {.path = folder + "/channel" + std::to_string(channel), .number = makedev(major, channel)});
 }
 
 }  // namespace fabric
