@@ -6,6 +6,9 @@ AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir)/src -I$(top_srcdir
 AM_CFLAGS = -std=gnu11 $(COMMON_FLAGS)
 AM_CXXFLAGS = -std=c++20 $(COMMON_FLAGS) -fvisibility=hidden -fvisibility-inlines-hidden
 AM_LDFLAGS = -Wl,--gc-sections -Wl,--as-needed
+# So that libtool adds no libstdc++.so beside $(CXX_RUNTIME).
+LINK_AS_C = $(LIBTOOL) $(AM_V_lt) --tag=CC --mode=link $(CCLD) \
+	$(AM_CFLAGS) $(CFLAGS) $(AM_LDFLAGS)
 
 # Each Makemodule.am adds to these.
 bin_PROGRAMS =
@@ -55,12 +58,8 @@ uninstall-hook:
 	rm -f $(INSTALLED_RECORDS:.la=.so)
 	-rmdir $(addprefix $(DESTDIR),$(pkglibdir) $(pkgincludedir) $(guidedir) $(exampledir) $(docdir))
 
-# libtool links a plugin again as it installs it, against the installed core.
-PLUGIN_INSTALLATION = install-slurmpluginLTLIBRARIES
-$(PLUGIN_INSTALLATION): install-pkglibLTLIBRARIES
-
-# srun loads the plugins but lacks the daemons' functions, so binding must stay lazy. These come
-# after a distribution's own -fno-plt and -z now; the core and sfabric keep both.
+# srun loads the plugins without the core or the daemons' functions, so binding must stay lazy. These
+# come after a distribution's own -fno-plt and -z now; the core and sfabric keep both.
 override CFLAGS += -fplt
 $(slurmplugin_LTLIBRARIES): private override LDFLAGS += -Wl,-z,lazy
 

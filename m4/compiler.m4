@@ -26,9 +26,18 @@ AS_IF([test "$enable_sanitizers" != no],
 AC_SUBST([COMMON_FLAGS])
 AM_CONDITIONAL([SANITIZED], [test "$enable_sanitizers" != no])
 
-# Loading libstdc++.so would cost every srun and slurmstepd about a millisecond.
+# Each segment of a plugin costs every step a mapping and a page fault.
+AC_MSG_CHECKING([whether the linker takes -z noseparate-code])
+fabric_saved_LDFLAGS=$LDFLAGS
+FEW_SEGMENTS=-Wl,-z,noseparate-code
+LDFLAGS="$LDFLAGS -Wl,--fatal-warnings $FEW_SEGMENTS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM()], [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no]); FEW_SEGMENTS=])
+LDFLAGS=$fabric_saved_LDFLAGS
+AC_SUBST([FEW_SEGMENTS])
+
+# Loading libstdc++.so would cost every slurmstepd about a millisecond.
 AC_ARG_ENABLE([static-libstdcxx],
-  [AS_HELP_STRING([--disable-static-libstdcxx], [link the core to libstdc++.so; steps start slower])])
+  [AS_HELP_STRING([--disable-static-libstdcxx], [link to libstdc++.so; steps start slower])])
 AS_IF([test "$enable_static_libstdcxx" != no && test ! -f "$($CXX -print-file-name=libstdc++.a)"],
   [AC_MSG_ERROR([libstdc++.a is missing; install libstdc++-static, or pass --disable-static-libstdcxx])])
 AS_IF([test "$enable_static_libstdcxx" = no],

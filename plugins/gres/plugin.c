@@ -4,8 +4,8 @@
 #include <sys/sysmacros.h>
 
 #include "api/slurmd.h"
+#include "slurm/core.h"
 #include "slurm/daemon.h"
-#include "slurm/log.h"
 #include "slurm/prototypes.h"
 #include "slurm/stepd.h"
 
@@ -29,6 +29,9 @@ struct units {
 static void* files;  // Slurm's list of them
 static char* table;
 static size_t table_size;
+
+// No other program gets a list of files, and without one no hook calls the core.
+int init(void) { return in_slurmd() || in_slurmstepd() ? load_core() : SLURM_SUCCESS; }
 
 void fini(void) {
   if (files != NULL) slurm_list_destroy(files);
@@ -55,7 +58,6 @@ int gres_p_node_config_load(void* gres_conf, void* node_config) {
   struct units units = {calloc(slurm_list_count(files), sizeof(dev_t)), 0};
   if (units.first_files == NULL) return SLURM_ERROR;
   slurm_list_for_each(files, note_first_file, &units);
-  log_to_slurm();
   const int made = fabric_slurmd_device_table(daemon_setup(), GRES_NAME, units.first_files,
                                               units.count, &table, &table_size);
   free(units.first_files);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "api/features.h"
+#include "slurm/core.h"
 #include "slurm/daemon.h"
-#include "slurm/log.h"
 #include "slurm/prototypes.h"
 
 void slurm_xstrcat(char** text, const char* more);
@@ -14,7 +14,7 @@ const char plugin_type[] = "node_features/fabric";
 const uint32_t plugin_version = SLURM_VERSION_NUMBER;
 
 int init(void) {
-  log_to_slurm();
+  if (load_core() < 0) return SLURM_ERROR;
   return in_slurmd() ? start_core_in_slurmd() : SLURM_SUCCESS;
 }
 

@@ -1,6 +1,5 @@
 #include "slurm/daemon.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,16 +7,16 @@
 #include <unistd.h>
 
 #include "api/slurmd.h"
-#include "slurm/log.h"
+#include "slurm/core.h"
 #include "slurm/prototypes.h"
 #include "slurm/setup.h"
 
 // Slurm's own way to ask differs between releases; each daemon's entry points do not.
-static bool program_has(const char* symbol) { return dlsym(RTLD_DEFAULT, symbol) != NULL; }
+__attribute__((weak)) void lock_slurmctld(void), slurmd_req(void), job_manager(void);
 
-bool in_slurmctld(void) { return program_has("lock_slurmctld"); }
-bool in_slurmd(void) { return program_has("slurmd_req"); }
-bool in_slurmstepd(void) { return program_has("job_manager"); }
+bool in_slurmctld(void) { return lock_slurmctld != NULL; }
+bool in_slurmd(void) { return slurmd_req != NULL; }
+bool in_slurmstepd(void) { return job_manager != NULL; }
 
 bool switch_fabric_selected(void) {
   return slurm_conf.switch_type != NULL && strcmp(slurm_conf.switch_type, "switch/fabric") == 0;
@@ -84,7 +83,5 @@ const struct fabric_slurm_setup* daemon_setup(void) {
 }
 
 int start_core_in_slurmd(void) {
-  if (fabric_slurmd_is_initialized()) return 0;
-  log_to_slurm();
-  return log_failure(fabric_slurmd_init(daemon_setup()));
+  return fabric_slurmd_is_initialized() ? 0 : log_failure(fabric_slurmd_init(daemon_setup()));
 }

@@ -1,9 +1,10 @@
 // spank_fabric: reaches the steps and the moments that the switch interface does not.
 #include <stdio.h>
+#include <string.h>
 
 #include "api/slurmd.h"
+#include "slurm/core.h"
 #include "slurm/daemon.h"
-#include "slurm/log.h"
 #include "slurm/prototypes.h"
 #include "slurm/stepd.h"
 
@@ -13,7 +14,7 @@ static bool active;
 static uint32_t step_id;
 
 static int take_channel_option(UNUSED int id, const char* value, int remote) {
-  if (!remote) return log_failure(fabric_check_channel_option(value));
+  if (!remote) return load_core() < 0 ? -1 : log_failure(fabric_check_channel_option(value));
   refuse_on_failure(fabric_step_choose_channel(value));
   return ESPANK_SUCCESS;
 }
@@ -26,22 +27,32 @@ static struct spank_option channel_option = {
     .cb = take_channel_option,
 };
 
+static int offer_channel_option(spank_t spank) {
+  return spank_option_register(spank, &channel_option) == ESPANK_SUCCESS ? 0 : -1;
+}
+
 int slurm_spank_init(spank_t spank, UNUSED int count, UNUSED char** arguments) {
-  log_to_slurm();
   switch (spank_context()) {
     case S_CTX_SLURMD:
+      if (load_core() < 0) return -1;
       fabric_slurmd_note_spank();
       return start_core_in_slurmd();
-    case S_CTX_LOCAL:
     case S_CTX_REMOTE:
-      return spank_option_register(spank, &channel_option) == ESPANK_SUCCESS ? 0 : -1;
+      return load_core() < 0 ? -1 : offer_channel_option(spank);
+    case S_CTX_LOCAL:
+      return offer_channel_option(spank);
     default:
       return ESPANK_SUCCESS;
   }
 }
 
+// spank_setenv clears 256 KiB each time, and a batch script's steps inherit the right values.
 static int set_variable(void* spank, const char* name, const char* value) {
-  return value != NULL ? spank_setenv(spank, name, value, 1) : spank_unsetenv(spank, name);
+  if (value == NULL) return spank_unsetenv(spank, name);
+  char present[16];
+  const bool is_set = spank_getenv(spank, name, present, sizeof present) == ESPANK_SUCCESS &&
+                      strcmp(present, value) == 0;
+  return is_set ? ESPANK_SUCCESS : spank_setenv(spank, name, value, 1);
 }
 
 // The extern step has no task to refuse, and ssh sessions would join it unfenced. So it fails,

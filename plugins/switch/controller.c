@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "api/controller.h"
+#include "slurm/core.h"
 #include "slurm/daemon.h"
-#include "slurm/log.h"
 #include "slurm/prototypes.h"
 #include "slurm/records.h"
 

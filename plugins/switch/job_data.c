@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "api/controller.h"
-#include "slurm/log.h"
+#include "slurm/core.h"
 #include "slurm/prototypes.h"
 #include "slurm/records.h"
 #include "switch/controller.h"

@@ -1,6 +1,6 @@
 #include "switch/node.h"
 
-#include "slurm/log.h"
+#include "slurm/core.h"
 #include "slurm/prototypes.h"
 #include "slurm/stepd.h"
 

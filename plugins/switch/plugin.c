@@ -1,7 +1,7 @@
 // switch/fabric: its identity, and the hooks outside slurmstepd that are alike in every release.
 #include "api/controller.h"
+#include "slurm/core.h"
 #include "slurm/daemon.h"
-#include "slurm/log.h"
 #include "slurm/prototypes.h"
 #include "switch/controller.h"
 #include "switch/node.h"
@@ -14,14 +14,13 @@ const uint32_t plugin_id = 0xfab1;
 
 // slurmd and srun load every switch plugin that is installed.
 int init(void) {
-  if (!switch_fabric_selected()) return SLURM_SUCCESS;
-  log_to_slurm();
-  if (in_slurmstepd()) {
-    node_init();
-    return SLURM_SUCCESS;
-  }
+  const bool in_daemon = in_slurmctld() || in_slurmd() || in_slurmstepd();
+  if (!in_daemon || !switch_fabric_selected()) return SLURM_SUCCESS;
+  if (load_core() < 0) return SLURM_ERROR;
+  if (in_slurmctld()) return controller_init();
   if (in_slurmd()) return start_core_in_slurmd();
-  return in_slurmctld() ? controller_init() : SLURM_SUCCESS;
+  node_init();
+  return SLURM_SUCCESS;
 }
 
 void fini(void) {

@@ -36,7 +36,7 @@ static void* real_dlopen(const char* path, int flags) {
 void* dlopen(const char* path, int flags) {
   const double start = microseconds();
   void* plugin = real_dlopen(path, flags);
-  if (path != NULL && (strstr(path, "_fabric.so") != NULL || strstr(path, "/gres_") != NULL)) {
+  if (path != NULL && (strstr(path, "fabric.so") != NULL || strstr(path, "/gres_") != NULL)) {
     note("dlopen", start);
   }
   return plugin;

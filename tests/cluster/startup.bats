@@ -132,13 +132,45 @@ load channels
   # Swaps two fields, as a maintenance release might.
   sed -E 's/\.job_id =/.swap =/; s/\.user_id =/.job_id =/; s/\.swap =/.user_id =/' /build/config.h >moved/config.h
   if slurm_at_least 25.11; then interface=25_11; else interface=24_11; fi
-  core=/usr/lib/slurm-fabric/libslurm-fabric.so
-  gcc -shared -fPIC -D_GNU_SOURCE -include moved/config.h -I/src/src -I/src/plugins \
+  gcc -shared -fPIC -D_GNU_SOURCE -DFABRIC_PKGLIBDIR='"/usr/lib/slurm-fabric"' \
+    -include moved/config.h -I/src/src -I/src/plugins \
     -o moved/switch_fabric.so /src/plugins/slurm/*.c /src/plugins/switch/{blob,controller,job_data,node,plugin}.c \
-    "/src/plugins/switch/interface_$interface.c" "$core" -Wl,-rpath,"${core%/*}" -Wl,-z,lazy
+    "/src/plugins/switch/interface_$interface.c" -Wl,-z,lazy
   slurm_conf "PluginDir=/scratch/moved:$(echo /usr/lib/*/slurm-wlm)"
   start_cluster
   as alice timeout 3 srun true || true
   wait_until not daemon_runs head slurmctld
   logged slurmctld 'fatal: slurm-fabric: .*its job id has moved.*--with-slurm-source'
+}
+
+@test "Slurm's commands do not load the core, unless srun has --imex-channel to check" {
+  channel_cluster 1
+  start_cluster
+  for command in 'srun true' 'salloc true' 'sbatch --wrap=true'; do
+    # shellcheck disable=SC2086
+    run -0 as alice env LD_DEBUG=files $command
+    assert_output --partial spank_fabric.so
+    refute_output --partial libslurm-fabric.so
+  done
+  run -0 as alice env LD_DEBUG=files srun --imex-channel=1 true
+  assert_output --partial libslurm-fabric.so
+}
+
+@test "without the core no daemon starts and no step runs, and the log says what to do" {
+  channel_cluster 1
+  start_cluster
+  job=$(start_job alice)
+  core=/usr/lib/slurm-fabric/libslurm-fabric.so
+  mv "$core" "$core.moved"
+  run as alice srun --jobid="$job" --overlap touch /scratch/ran
+  stop_slurmd n1
+  stop_slurmctld
+  said_by_slurmd=$(! start_slurmd n1)
+  said_by_slurmctld=$(! start_slurmctld)
+  mv "$core.moved" "$core"
+  stop_cluster
+  assert_failure
+  assert [ ! -e /scratch/ran ]
+  assert_regex "$said_by_slurmd" "$core: .*install slurm-fabric again"
+  assert_regex "$said_by_slurmctld" "$core: .*install slurm-fabric again"
 }

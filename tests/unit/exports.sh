@@ -16,6 +16,7 @@ check() {
 }
 
 exports() { "${NM:-nm}" --dynamic --defined-only "$1" | awk '{ print $3 }'; }
+imports() { "${NM:-nm}" --dynamic --undefined-only "$1" | awk '{ print $2 }'; }
 
 # The loader, libgcc_s and a sanitizer's runtime come and go with the toolchain.
 needs() {
@@ -27,8 +28,9 @@ needs() {
 check_plugin() {
   [[ -e $1 ]] || return 0
   check "$1 exports its interface" "$(exports "$1")" plugin_{name,type,version} "${@:2}"
-  check "$1 links no library of Slurm's or C++'s" \
-    "$(needs "$1" | grep -Ev '^(libc|libslurm-fabric)$' || echo none)" none
+  check "$1 links only libc" "$(needs "$1" | grep -vx libc || echo none)" none
+  check "the core has all that $1 calls in it" \
+    "$(imports "$1" | grep ^fabric_ | grep -vxFf <(exports libslurm-fabric.so) || echo none)" none
 }
 
 switch_hooks=(save restore fs_init job_{start,complete,preinit,init,attach,postfini,step_complete})
@@ -48,8 +50,8 @@ check_plugin spank_fabric.so "${spank_version[@]}" \
   slurm_spank_{init,init_post_opt,task_init_privileged,task_post_fork,task_init,exit}
 
 for name in rdma dsa iaa render; do
-  check_plugin "gres_$name.so" fini gres_p_{node_config_load,{job,step,task}_set_env,{send,recv}_stepd} \
-    gres_p_{get_devices,step_hardware_{init,fini},prep_{build,set}_env}
+  check_plugin "gres_$name.so" init fini gres_p_{node_config_load,{job,step,task}_set_env} \
+    gres_p_{{send,recv}_stepd,get_devices,step_hardware_{init,fini},prep_{build,set}_env}
 done
 
 # Its hooks differ from release to release; Slurm itself refuses a plugin that lacks one.

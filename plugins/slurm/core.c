@@ -1,4 +1,6 @@
-#include "slurm/log.h"
+#include "slurm/core.h"
+
+#include <dlfcn.h>
 
 #include "api/fabric.h"
 #include "slurm/prototypes.h"
@@ -22,7 +24,14 @@ static void sink(int level, const char* line) {
   }
 }
 
-void log_to_slurm(void) { fabric_set_log_sink(sink); }
+int load_core(void) {
+  if (dlopen(FABRIC_PKGLIBDIR "/libslurm-fabric.so", RTLD_LAZY | RTLD_GLOBAL) == NULL) {
+    slurm_error("slurm-fabric: %s; install slurm-fabric again on this host", dlerror());
+    return SLURM_ERROR;
+  }
+  fabric_set_log_sink(sink);
+  return SLURM_SUCCESS;
+}
 
 int log_failure(int result) {
   if (result < 0) sink(FABRIC_LOG_ERROR, fabric_last_error());
