@@ -21,21 +21,24 @@ std::string step_cgroup_in(std::string_view proc_cgroup) {
   return "";
 }
 
-void Fence::locate() {
-  if (!cgroup_.empty()) return;
+void Fence::locate(Phase phase) {
+  if (!cgroup_.empty() || located_in_ >= phase) return;
   cgroup_ = step_cgroup_in(read_file("/proc/self/cgroup", 1 << 16).value_or(""));
+  located_in_ = phase;
 }
 
-void Fence::attach(const std::string& cgroup_root, uint32_t major, Channel channel) {
-  if (attached_ && keeps_job_program_) return;
+void Fence::attach(Phase phase, const std::string& cgroup_root, uint32_t major, Channel channel) {
+  if (good_through_ >= phase) return;
   try {
-    locate();
+    locate(phase);
     if (cgroup_.empty()) return;
     const Fd cgroup = open_folder(cgroup_root + cgroup_);
-    keeps_job_program_ = keep_parents_programs(cgroup);
-    if (attached_) return;
-    restrict_major(cgroup, major, channel != kNoChannel ? std::optional(channel) : std::nullopt);
-    attached_ = true;
+    const bool keeps_job_program = keep_parents_programs(cgroup);
+    if (!attached_) {
+      restrict_major(cgroup, major, channel != kNoChannel ? std::optional(channel) : std::nullopt);
+      attached_ = true;
+    }
+    good_through_ = keeps_job_program ? Phase::after_fork : phase;
   } catch (const Error& error) {
     throw Error(std::string("the step cannot be fenced to its IMEX channel: ") + error.what() +
                 "; an administrator can mend that or set ImexFence=no");

@@ -15,16 +15,21 @@ std::string step_cgroup_in(std::string_view proc_cgroup);
 
 class Fence {
  public:
+  // Between these, Slurm may make the step's cgroup and attach the job's program. Nothing changes
+  // within one, so of its many hooks only the first that succeeds does any work.
+  enum class Phase : uint8_t { none, before_fork, after_fork };
+
   // Remembers the step's cgroup, if it has one yet: later hooks may run where /proc is another's.
-  void locate();
-  // Does nothing without a cgroup. The last call must follow Slurm's attaching the job's program,
-  // which a job that predates PrologFlags=Contain lacks at the first.
-  void attach(const std::string& cgroup_root, uint32_t major, Channel channel);
+  void locate(Phase phase);
+  // Does nothing without a cgroup. It must be called after the fork even if it was before, since a
+  // job that predates PrologFlags=Contain has no program of Slurm's until then.
+  void attach(Phase phase, const std::string& cgroup_root, uint32_t major, Channel channel);
 
  private:
   std::string cgroup_;
   bool attached_ = false;
-  bool keeps_job_program_ = false;
+  Phase located_in_ = Phase::none;
+  Phase good_through_ = Phase::none;
 };
 
 }  // namespace fabric

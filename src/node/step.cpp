@@ -38,11 +38,11 @@ void Step::take_grant_from_extern_step(uint32_t job_id, uint32_t user_id) {
   take_grant(*encoded);
 }
 
-Channel Step::decide_channel() {
+Channel Step::decide_channel(const SysDir& root) {
   if (!major_ || encoded_grant_.empty()) return kNoChannel;
   const Grant grant = Grant::decode(encoded_grant_);
   const Channel channel = choose_step_channel(grant, settings_.node_name, position_);
-  require_driver_has(channel, read_imex_parameters(SysDir::open_root()).channel_count);
+  require_driver_has(channel, read_imex_parameters(root).channel_count);
   if (position_ != 0 && !grant.excludes(settings_.node_name)) warning_ = grant.warning;
   return channel;
 }
@@ -51,8 +51,9 @@ Channel Step::channel() {
   if (!channel_) {
     channel_ = kNoChannel;
     try {
-      channel_ = decide_channel();
-      devices_.require_present();
+      const SysDir root = SysDir::open_root();
+      channel_ = decide_channel(root);
+      devices_.require_present(root);
     } catch (const Error& error) {
       refuse(error.what());
     }
@@ -106,17 +107,19 @@ void Step::enter_view(Channel channel) {
 void Step::mount_job_view() { apply(channel(), mount_view_here); }
 
 void Step::locate_cgroup() {
-  if (fenced()) fence_.locate();
+  if (fenced()) fence_.locate(Fence::Phase::before_fork);
 }
 
 // Container plugins run a user's hooks before any task is forked. The fence can precede them only
 // if the extern step has already had Slurm attach the job's program, for the fence to keep.
 void Step::fence_if_safe_early() {
-  if (settings_.prolog_contain) fence();
+  if (settings_.prolog_contain) attach_fence(Fence::Phase::before_fork);
 }
 
-void Step::fence() {
-  if (fenced()) fence_.attach(settings_.cgroup_root, major_.value_or(0), channel());
+void Step::fence() { attach_fence(Fence::Phase::after_fork); }
+
+void Step::attach_fence(Fence::Phase phase) {
+  if (fenced()) fence_.attach(phase, settings_.cgroup_root, major_.value_or(0), channel());
 }
 
 void Step::refuse(std::string_view reason) {

@@ -58,7 +58,8 @@ class Step {
 
  private:
   bool fenced() const { return settings_.fence && major_; }
-  Channel decide_channel();
+  void attach_fence(Fence::Phase phase);
+  Channel decide_channel(const SysDir& root);
   Plan plan_for(Channel channel) const;
   void apply(Channel channel, void (*how)(const Plan&)) const;
 

@@ -17,10 +17,10 @@ void StepDevices::allocate(std::string_view gres, std::vector<uint32_t> units) {
   }
 }
 
-void StepDevices::require_present() const {
+void StepDevices::require_present(const SysDir& root) const {
   for (const Family& family : families_) {
     for (const Offer* offer : family.table.offers_for(family.units)) {
-      fabric::require_present(family.table, *offer, SysDir::open_root());
+      fabric::require_present(family.table, *offer, root);
     }
   }
 }
@@ -35,9 +35,10 @@ void StepDevices::export_to(Environment& environment, std::string_view gres) con
   if (gres != "rdma") return;
   for (const Family& family : families_) {
     if (family.table.gres != gres) continue;
+    const SysDir root = SysDir::open_root();
     std::vector<std::string> ports;
     for (const Offer* offer : family.table.offers_for(family.units)) {
-      for (const uint32_t port : active_ports(SysDir::open_root(), offer->name, offer->ports)) {
+      for (const uint32_t port : active_ports(root, offer->name, offer->ports)) {
         ports.push_back(offer->name + ":" + std::to_string(port));
       }
     }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "os/sys_dir.h"
 #include "view/device_table.h"
 #include "view/environment.h"
 
@@ -17,7 +18,7 @@ class StepDevices {
   void allocate(std::string_view gres, std::vector<uint32_t> units);
 
   // Throws, with its name, if one of the devices has vanished.
-  void require_present() const;
+  void require_present(const SysDir& root) const;
   void add_to(Plan& plan) const;
   void export_to(Environment& environment, std::string_view gres) const;
 
