@@ -9,6 +9,7 @@
 #include "inventory/netdev.h"
 #include "inventory/rdma_device.h"
 #include "inventory/sriov.h"
+#include "os/threads.h"
 
 namespace fabric {
 namespace {
@@ -127,13 +128,15 @@ RdmaInventory probe_rdma(const SysDir& root) {
   const SysDir class_net = root.dir("sys/class/net");
   const SysDir entries = root.dir("sys/class/infiniband");
   const std::vector<std::string> names = entries.children();
-  rdma.devices.reserve(names.size());
-  for (const std::string& name : names) {
-    if (const SysDir folder = entries.dir(name)) {
-      rdma.devices.push_back(
-          read_rdma_device(name, folder, class_net, names.size() > kManyDevices));
+  // Each device takes hundreds of system calls, and its driver may ask the firmware in some.
+  rdma.devices.resize(names.size());
+  for_each_index_in_parallel(names.size(), [&](size_t at) {
+    if (const SysDir folder = entries.dir(names[at])) {
+      rdma.devices[at] =
+          read_rdma_device(names[at], folder, class_net, names.size() > kManyDevices);
     }
-  }
+  });
+  std::erase_if(rdma.devices, [](const RdmaDevice& device) { return device.name.empty(); });
   attach_nodes(root, rdma.devices);
   spread_bridge_role(rdma.devices);
   bind_virtual_functions(root, class_net, rdma.devices);

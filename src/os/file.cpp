@@ -23,13 +23,14 @@ std::optional<std::string> read_regular(int folder, const std::string& name, int
   struct stat status {};
   check_call(fstat(file.get(), &status), "examine ", name);
   if (!S_ISREG(status.st_mode)) throw Error(name + " is not a regular file");
-  return read_all(file, name, limit);
+  return read_all(file, name, limit, status.st_size);
 }
 
 }  // namespace
 
-std::string read_all(const Fd& file, const std::string& name, size_t limit) {
+std::string read_all(const Fd& file, const std::string& name, size_t limit, size_t expected) {
   std::string content;
+  content.reserve(std::min(expected, limit));
   char block[8192];
   while (const ssize_t got =
              check_call(TEMP_FAILURE_RETRY(read(file.get(), block, sizeof block)), "read ", name)) {

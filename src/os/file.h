@@ -13,7 +13,7 @@
 namespace fabric {
 
 // Reads to the end, and throws Error once there are more than `limit` bytes. `name` is for errors.
-std::string read_all(const Fd& file, const std::string& name, size_t limit);
+std::string read_all(const Fd& file, const std::string& name, size_t limit, size_t expected = 0);
 void write_all(const Fd& file, const std::string& name, std::string_view content);
 
 // Nothing if the file does not exist. Anything but a regular file is an error, so a FIFO or a

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <mutex>
 
 #include "os/error.h"
 #include "os/file.h"
@@ -55,8 +56,9 @@ std::optional<std::string> read_bounded(const Fd& file, size_t limit, bool one_r
 
 struct SysDir::Root {
   Fd fd;
-  Recording* recording;
-  bool kernel_resolves;  // the real root, and nothing to record on the way
+  Recording* recording = nullptr;
+  bool kernel_resolves = false;  // the real root, and nothing to record on the way
+  mutable std::mutex recording_mutex;
 };
 
 // Resolves a path one name at a time, and never lets the kernel follow a link or "..".
@@ -188,14 +190,18 @@ class SysDir::Walk {
 SysDir SysDir::open_root(const std::string& path, Recording* recording) {
   SysDir root;
   root.fd_ = open_folder(path);
-  Fd copy(check_call(fcntl(root.fd_.get(), F_DUPFD_CLOEXEC, 0), "open the folder ", path));
-  const bool kernel_resolves = path == "/" && recording == nullptr;
-  root.root_ = std::make_shared<Root>(Root{std::move(copy), recording, kernel_resolves});
+  const auto shared = std::make_shared<Root>();
+  shared->fd = Fd(check_call(fcntl(root.fd_.get(), F_DUPFD_CLOEXEC, 0), "open the folder ", path));
+  shared->recording = recording;
+  shared->kernel_resolves = path == "/" && recording == nullptr;
+  root.root_ = shared;
   return root;
 }
 
 void SysDir::record(const std::string& path, RecordedEntry::Kind kind, std::string content) const {
-  if (root_->recording != nullptr) (*root_->recording)[path] = {kind, std::move(content)};
+  if (root_->recording == nullptr) return;
+  const std::lock_guard lock(root_->recording_mutex);
+  (*root_->recording)[path] = {kind, std::move(content)};
 }
 
 SysDir SysDir::dir(std::string_view path) const {
@@ -259,8 +265,11 @@ std::optional<std::string> SysDir::link_name(const std::string& name) const {
 
 std::optional<struct stat> SysDir::status(std::string_view path) const {
   struct stat status {};
-  if (!fd_ || !Walk(*this, path).to_entry(status)) return std::nullopt;
-  return status;
+  if (!fd_) return std::nullopt;
+  const bool found = root_->kernel_resolves
+                         ? fstatat(fd_.get(), std::string(path).c_str(), &status, 0) == 0
+                         : Walk(*this, path).to_entry(status).has_value();
+  return found ? std::optional(status) : std::nullopt;
 }
 
 bool SysDir::denies(const std::string& name) const {

@@ -24,7 +24,7 @@ using Recording = std::map<std::string, RecordedEntry>;
 
 // An open folder. Links resolve as if the root were "/", so none leads out of it. Whatever is
 // missing, unreadable, too large or of the wrong type reads as nothing, and so does everything
-// below a missing folder.
+// below a missing folder. Several threads may read at once.
 class SysDir {
  public:
   SysDir() = default;

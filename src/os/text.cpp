@@ -46,7 +46,9 @@ bool equals_ignoring_case(std::string_view a, std::string_view b) {
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;
   while (!text.empty()) {
-    const size_t length = std::min(text.find_first_of(separators), text.size());
+    const size_t end =
+        separators.size() == 1 ? text.find(separators[0]) : text.find_first_of(separators);
+    const size_t length = std::min(end, text.size());
     if (length > 0) parts.push_back(text.substr(0, length));
     text.remove_prefix(std::min(length + 1, text.size()));
   }

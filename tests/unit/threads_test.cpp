@@ -1,0 +1,40 @@
+#include "os/threads.h"
+
+#include <csignal>
+#include <vector>
+
+#include "os/error.h"
+#include "support/test.h"
+
+using namespace fabric;
+
+namespace {
+
+bool blocks_sigterm() {
+  sigset_t blocked;
+  pthread_sigmask(SIG_SETMASK, nullptr, &blocked);
+  return sigismember(&blocked, SIGTERM) == 1;
+}
+
+void expect_each_index_once(size_t count) {
+  std::vector<int> calls(count);
+  for_each_index_in_parallel(count, [&](size_t index) { ++calls[index]; });
+  EXPECT_EQ(calls, std::vector<int>(count, 1));
+}
+
+}  // namespace
+
+TEST(a_thread_leaves_signals_to_its_starter) {
+  bool blocked = false;
+  start_thread([&] { blocked = blocks_sigterm(); }).join();
+  EXPECT(blocked && !blocks_sigterm());
+}
+
+TEST(parallel_work_has_each_index_once) {
+  for (const size_t count : {0, 1, 1000}) expect_each_index_once(count);
+}
+
+TEST(a_failure_of_parallel_work_reaches_the_caller) {
+  const auto fail = [](size_t) { throw Error("no good"); };
+  EXPECT_ERROR(for_each_index_in_parallel(100, fail), "no good");
+}
