@@ -60,9 +60,16 @@ void DomainMap::place_run(HostRun run, const std::vector<Span>& spans, Placement
 }
 
 Placement DomainMap::place(std::string_view nodes) const {
-  if (spans_.empty()) return {.domains = {kUnlisted}};
-
   Placement placement;
+  place(nodes, placement);
+  return placement;
+}
+
+void DomainMap::place(std::string_view nodes, Placement& placement) const {
+  placement.domains.clear();
+  placement.nodes_without_channel.clear();
+  if (spans_.empty()) return placement.domains.push_back(kUnlisted);
+
   HostList::for_each_run_in(nodes, [&](const HostRun& run) {
     std::string key;
     make_key(run, key);
@@ -73,7 +80,6 @@ Placement DomainMap::place(std::string_view nodes) const {
   std::vector<DomainId>& domains = placement.domains;
   if (!std::is_sorted(domains.begin(), domains.end())) std::sort(domains.begin(), domains.end());
   domains.erase(std::unique(domains.begin(), domains.end()), domains.end());
-  return placement;
 }
 
 }  // namespace fabric

@@ -27,6 +27,8 @@ class DomainMap {
   size_t size() const { return names_.size(); }
   const std::string& name(DomainId domain) const { return names_[domain]; }
   Placement place(std::string_view nodes) const;
+  // The same, into the memory that `placement` has.
+  void place(std::string_view nodes, Placement& placement) const;
 
  private:
   static constexpr DomainId kUnlisted = 0;

@@ -49,24 +49,29 @@ std::string Grant::encode() const {
 }
 
 Grant Grant::decode(std::string_view bytes) {
-  WireReader in(kFormat, bytes);
   Grant grant;
-  grant.job_id = in.u32();
-  grant.user_id = in.u32();
-  grant.issued = static_cast<Time>(in.u64());
-  grant.parts.resize(in.count());
-  for (Part& part : grant.parts) {
+  grant.read(bytes);
+  return grant;
+}
+
+void Grant::read(std::string_view bytes) {
+  WireReader in(kFormat, bytes);
+  job_id = in.u32();
+  user_id = in.u32();
+  issued = static_cast<Time>(in.u64());
+  parts.resize(in.count());
+  for (Part& part : parts) {
     part.nodes = in.text();
-    part.channels = in.numbers();
-    for (const Channel channel : part.channels) {
+    part.channels.resize(in.count());
+    for (Channel& channel : part.channels) {
+      channel = in.u32();
       if (channel == kNoChannel || channel >= kLargestChannelCount) in.reject();
     }
   }
-  grant.nodes_without_channel = in.text();
-  grant.refusal = in.text();
-  grant.warning = in.text();
+  nodes_without_channel = in.text();
+  refusal = in.text();
+  warning = in.text();
   in.finish();
-  return grant;
 }
 
 std::string describe_channels(const std::vector<Channel>& channels) {

@@ -41,6 +41,8 @@ struct Grant {
   std::string encode() const;
   // Throws Error if the bytes are damaged or come from a later release.
   static Grant decode(std::string_view bytes);
+  // The same, into the memory that this one has.
+  void read(std::string_view bytes);
 };
 
 // "channel 3", "channels 3,4" or "no channel".

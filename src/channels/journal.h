@@ -5,23 +5,11 @@
 #include <condition_variable>
 #include <mutex>
 #include <string>
-#include <string_view>
 #include <thread>
-#include <vector>
 
-#include "channels/grant.h"
+#include "channels/events.h"
 
 namespace fabric {
-
-struct JournalEvent {
-  bool released = false;
-  Time time = 0;
-  std::string grant;  // encoded
-};
-
-std::string encode_journal_batch(const std::vector<JournalEvent>& events);
-// Throws Error if the bytes are damaged or come from a later release.
-std::vector<JournalEvent> decode_journal_batch(std::string_view bytes);
 
 // A thread of its own does the writing, since events are recorded under Slurm's job lock. A
 // journal that cannot be read or written is logged and done without.
@@ -34,29 +22,15 @@ class Journal {
   ~Journal();
 
   // Oldest first.
-  std::vector<JournalEvent> read();
-  void record(bool released, Time time, std::string_view grant);
+  EventList read();
+  void record(const Event& event);
   // Waits until all that was recorded is in the file.
   void flush();
 
  private:
-  // Events in two buffers, so that recording one seldom allocates.
-  struct Backlog {
-    struct Head {
-      bool released;
-      Time time;
-      size_t grant_begin;
-      size_t grant_size;
-    };
-    std::vector<Head> heads;
-    std::string grants;
-
-    bool empty() const { return heads.empty(); }
-    std::vector<JournalEvent> events() const;
-  };
-
   void write_until_stopped();
-  void append(const std::vector<JournalEvent>& events);
+  void await_events(std::unique_lock<std::mutex>& lock);
+  void append(const EventList& events);
 
   const std::string folder_;
   const Time horizon_;
@@ -66,7 +40,8 @@ class Journal {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  Backlog pending_;
+  EventList pending_;
+  bool asleep_ = false;
   bool writing_ = false;
   bool stopping_ = false;
   std::thread writer_;

@@ -1,7 +1,6 @@
 #include "channels/ledger.h"
 
 #include <algorithm>
-#include <unordered_set>
 #include <utility>
 
 #include "os/error.h"
@@ -9,9 +8,6 @@
 
 namespace fabric {
 namespace {
-
-// No pointer has these top bits, so a handle can be told from anything else in a job's record.
-constexpr GrantHandle kHandleMark = GrantHandle{0xfab1} << 48;
 
 // A decision looks at all completing jobs if they are few. Beyond that its cost must not grow, so
 // it stops at the third that is still there.
@@ -30,15 +26,15 @@ Ledger::Ledger(const Config& config, const DomainMap& domains, const Scheduler& 
       domains_(domains),
       scheduler_(scheduler),
       journal_(journal),
-      pool_(empty_pool(config, domains)),
-      last_handle_(kHandleMark) {}
+      pool_(empty_pool(config, domains)) {}
 
-bool Ledger::could_be_handle(GrantHandle handle) { return handle >> 48 == kHandleMark >> 48; }
+bool Ledger::could_be_handle(GrantHandle handle) {
+  return HandleTable<Entry>::could_be_handle(handle);
+}
 
 GrantHandle Ledger::adopt(std::string_view encoded) {
-  entries_[++last_handle_].encoded = encoded;
   needs_rebuild_ = true;
-  return last_handle_;
+  return entries_.insert({std::string(encoded)});
 }
 
 void Ledger::restore(Time now) {
@@ -48,10 +44,12 @@ void Ledger::restore(Time now) {
 }
 
 // The domains are worked out afresh, since fabric.conf may have changed under the job.
-std::vector<Ledger::Hold> Ledger::holds_of(const Grant& grant) const {
+std::vector<Ledger::Hold> Ledger::holds_of(std::string_view encoded) {
   std::vector<Hold> holds;
-  for (const Grant::Part& part : grant.parts) {
-    for (const DomainId domain : domains_.place(part.nodes).domains) {
+  scratch_grant_.read(encoded);
+  for (const Grant::Part& part : scratch_grant_.parts) {
+    domains_.place(part.nodes, scratch_placement_);
+    for (const DomainId domain : scratch_placement_.domains) {
       for (const Channel channel : part.channels) holds.push_back({domain, channel});
     }
   }
@@ -60,10 +58,11 @@ std::vector<Ledger::Hold> Ledger::holds_of(const Grant& grant) const {
 
 void Ledger::replay_releases(Time now) {
   const Time rested_by = now - config_.imex_reuse_delay_seconds * kSecond;
-  for (const JournalEvent& event : history_) {
+  for (size_t index = 0; index < history_.size(); ++index) {
+    const Event event = history_[index];
     if (!event.released || event.time <= rested_by) continue;
     try {
-      for (const auto [domain, channel] : holds_of(Grant::decode(event.grant))) {
+      for (const auto [domain, channel] : holds_of(event.grant)) {
         pool_.hold(domain, channel);
         pool_.release(domain, channel, std::min(event.time, now));
       }
@@ -78,7 +77,7 @@ void Ledger::reclaim(const Job& job, Entry& entry) {
   entry.het_id = job.het_id;
   entry.watched = !job.running || job.completing;
   try {
-    entry.holds = holds_of(Grant::decode(entry.encoded));
+    entry.holds = holds_of(entry.encoded);
   } catch (const Error& error) {
     entry.holds.clear();
     if (!job.may_have_processes()) return;
@@ -91,72 +90,71 @@ void Ledger::reclaim(const Job& job, Entry& entry) {
   }
 }
 
+void Ledger::hold_for_forgotten_job(std::string_view encoded) {
+  try {
+    const GrantHandle handle = entries_.insert(
+        {.encoded = std::string(encoded), .holds = holds_of(encoded), .watched = true});
+    watched_.push_back(handle);
+    take_effect(handle, *entries_.find(handle));
+  } catch (const Error& error) {
+    log_error(std::string("a job that Slurm did not save is skipped: ") + error.what());
+  }
+}
+
 void Ledger::rebuild(Time now) {
   pool_ = empty_pool(config_, domains_);
   het_components_.clear();
   watched_.clear();
   replay_releases(now);
 
-  std::unordered_set<std::string_view> unaccounted;
-  for (const JournalEvent& event : history_) {
-    if (event.released) {
-      unaccounted.erase(event.grant);
-    } else {
-      unaccounted.insert(event.grant);
-    }
-  }
-
-  for (auto& [handle, entry] : entries_) entry.job_id = 0;
+  GrantAudit audit(history_);
+  entries_.for_each([](GrantHandle, Entry& entry) { entry.job_id = 0; });
   scheduler_.for_each_job([&](const Job& job) {
-    const auto found = entries_.find(job.grant);
-    if (found == entries_.end()) return;
-    if (!unaccounted.empty()) unaccounted.erase(found->second.encoded);
-    reclaim(job, found->second);
-    take_effect(job.grant, found->second);
-    if (found->second.watched) watched_.push_back(job.grant);
+    Entry* entry = entries_.find(job.grant);
+    if (entry == nullptr) return;
+    audit.note_job_has(entry->encoded);
+    reclaim(job, *entry);
+    take_effect(job.grant, *entry);
+    if (entry->watched) watched_.push_back(job.grant);
   });
-  std::erase_if(entries_, [](const auto& item) { return item.second.job_id == 0; });
-
-  for (const std::string_view encoded : unaccounted) {
-    try {
-      Entry entry = {std::string(encoded), holds_of(Grant::decode(encoded))};
-      entry.watched = true;
-      watched_.push_back(++last_handle_);
-      take_effect(last_handle_, entries_[last_handle_] = std::move(entry));
-    } catch (const Error& error) {
-      log_error(std::string("a job that Slurm did not save is skipped: ") + error.what());
-    }
+  entries_.for_each([&](GrantHandle handle, const Entry& entry) {
+    if (entry.job_id == 0) entries_.erase(handle);
+  });
+  for (const std::string_view encoded : std::move(audit).unaccounted()) {
+    hold_for_forgotten_job(encoded);
   }
-  history_ = std::vector<JournalEvent>();
+  const EventList spent = std::exchange(history_, {});
   needs_rebuild_ = false;
   release_gone_jobs(now, true);
 }
 
-void Ledger::take_effect(GrantHandle handle, Entry& entry) {
+void Ledger::take_effect(GrantHandle handle, const Entry& entry) {
   for (const auto [domain, channel] : entry.holds) pool_.hold(domain, channel);
   if (entry.het_id != 0) het_components_.emplace(entry.het_id, handle);
 }
 
 GrantHandle Ledger::add(const Job& job, const Grant& grant, std::vector<Hold> holds, Time now) {
-  Entry& entry = entries_[++last_handle_] = {grant.encode(), std::move(holds), job.id, job.het_id};
-  take_effect(last_handle_, entry);
-  if (!entry.holds.empty()) journal_.record(false, now, entry.encoded);
+  const GrantHandle handle =
+      entries_.insert({grant.encode(), std::move(holds), job.id, job.het_id});
+  const Entry& entry = *entries_.find(handle);
+  take_effect(handle, entry);
+  if (!entry.holds.empty()) journal_.record({false, now, entry.encoded});
   trace(entry, "granted");
-  return last_handle_;
+  return handle;
 }
 
 void Ledger::watch(GrantHandle handle) {
-  const auto found = entries_.find(handle);
-  if (needs_rebuild_ || found == entries_.end()) return;
-  if (!std::exchange(found->second.watched, true)) watched_.push_back(handle);
+  Entry* entry = entries_.find(handle);
+  if (needs_rebuild_ || entry == nullptr) return;
+  if (!std::exchange(entry->watched, true)) watched_.push_back(handle);
 }
 
 void Ledger::release(GrantHandle handle, Time now) {
-  const auto found = entries_.find(handle);
-  if (found == entries_.end()) return;
-  const Entry& entry = found->second;
+  const Entry* found = entries_.find(handle);
+  if (found == nullptr) return;
+  const Entry& entry = *found;
   if (!entry.holds.empty()) {
-    journal_.record(true, now, entry.encoded);
+    journal_.record({true, now, entry.encoded});
     trace(entry, "released");
   }
   for (const auto [domain, channel] : entry.holds) pool_.release(domain, channel, now);
@@ -164,7 +162,7 @@ void Ledger::release(GrantHandle handle, Time now) {
     const auto [first, last] = het_components_.equal_range(entry.het_id);
     het_components_.erase(std::find_if(first, last, [&](auto& c) { return c.second == handle; }));
   }
-  entries_.erase(found);
+  entries_.erase(handle);
 }
 
 bool Ledger::is_gone(GrantHandle handle, const Entry& entry, Time now) const {
@@ -174,10 +172,8 @@ bool Ledger::is_gone(GrantHandle handle, const Entry& entry, Time now) const {
 }
 
 void Ledger::release_if_gone(GrantHandle handle, Time now) {
-  const auto found = entries_.find(handle);
-  if (!needs_rebuild_ && found != entries_.end() && is_gone(handle, found->second, now)) {
-    release(handle, now);
-  }
+  const Entry* entry = entries_.find(handle);
+  if (!needs_rebuild_ && entry != nullptr && is_gone(handle, *entry, now)) release(handle, now);
 }
 
 void Ledger::release_gone_jobs(Time now, bool urgent) {
@@ -186,8 +182,8 @@ void Ledger::release_gone_jobs(Time now, bool urgent) {
   size_t lingering = 0;
   for (size_t left = watched_.size(); left > 0; --left) {
     const GrantHandle handle = watched_.front();
-    const auto found = entries_.find(handle);
-    if (found == entries_.end() || is_gone(handle, found->second, now)) {
+    const Entry* entry = entries_.find(handle);
+    if (entry == nullptr || is_gone(handle, *entry, now)) {
       release(handle, now);
     } else {
       watched_.push_back(handle);
@@ -199,15 +195,15 @@ void Ledger::release_gone_jobs(Time now, bool urgent) {
 }
 
 std::string_view Ledger::encoded(GrantHandle handle) const {
-  const auto found = entries_.find(handle);
-  return found != entries_.end() ? found->second.encoded : std::string_view();
+  const Entry* entry = entries_.find(handle);
+  return entry != nullptr ? entry->encoded : std::string_view();
 }
 
 Ledger::HetShare Ledger::share_of_het_job(uint32_t het_id) const {
   HetShare share;
   const auto [first, last] = het_components_.equal_range(het_id);
   for (auto component = first; component != last; ++component) {
-    const Entry& entry = entries_.at(component->second);
+    const Entry& entry = *entries_.find(component->second);
     if (entry.watched || entry.holds.empty()) continue;
     if (entry.holds.front().channel == Pool::kWholeDomain) continue;
     const Grant grant = Grant::decode(entry.encoded);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "channels/domain_map.h"
+#include "channels/handle_table.h"
 #include "channels/job.h"
 #include "channels/journal.h"
 #include "channels/pool.h"
@@ -66,10 +67,11 @@ class Ledger {
     bool watched = false;
   };
 
-  std::vector<Hold> holds_of(const Grant& grant) const;
+  std::vector<Hold> holds_of(std::string_view encoded);
   void replay_releases(Time now);
   void reclaim(const Job& job, Entry& entry);
-  void take_effect(GrantHandle handle, Entry& entry);
+  void hold_for_forgotten_job(std::string_view encoded);
+  void take_effect(GrantHandle handle, const Entry& entry);
   bool is_gone(GrantHandle handle, const Entry& entry, Time now) const;
   void trace(const Entry& entry, std::string_view verb) const;
 
@@ -79,14 +81,16 @@ class Ledger {
   Journal& journal_;
   Pool pool_;
 
-  std::unordered_map<GrantHandle, Entry> entries_;
+  HandleTable<Entry> entries_;
   std::unordered_multimap<uint32_t, GrantHandle> het_components_;
   std::deque<GrantHandle> watched_;
-  GrantHandle last_handle_;
 
   bool needs_rebuild_ = true;
   Time restored_at_ = 0;
-  std::vector<JournalEvent> history_;
+  EventList history_;
+  // A rebuild reads every Grant into these, and so allocates little.
+  Grant scratch_grant_;
+  Placement scratch_placement_;
 };
 
 }  // namespace fabric

@@ -8,7 +8,7 @@ flags = -std=c++20 $(FUZZ_OPTIMIZE) -gline-tables-only -D_GNU_SOURCE -D_GLIBCXX_
 	-I$(top)/src -ffunction-sections -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
 sources = $(patsubst $(top)/%,%,$(wildcard $(top)/tests/fuzz/*.cpp)) \
-	$(addprefix src/channels/,domain_map.cpp grant.cpp journal.cpp request.cpp) \
+	$(addprefix src/channels/,domain_map.cpp events.cpp grant.cpp request.cpp) \
 	$(addprefix src/config/,config.cpp host_list.cpp syntax.cpp values.cpp) \
 	src/cli/hardware_address.cpp src/inventory/values.cpp src/node/settings.cpp \
 	$(addprefix src/os/,error.cpp file.cpp log.cpp text.cpp wire.cpp) src/view/device_table.cpp

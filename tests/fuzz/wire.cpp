@@ -2,8 +2,8 @@
 // past it. The record's tag picks the decoder.
 #include "os/wire.h"
 
+#include "channels/events.h"
 #include "channels/grant.h"
-#include "channels/journal.h"
 #include "config/config.h"
 #include "fuzz.h"
 #include "node/settings.h"
@@ -39,10 +39,14 @@ void check_device_table(const std::string& bytes) {
 }
 
 void check_journal_batch(const std::string& bytes) {
-  const std::string again = encode_journal_batch(decode_journal_batch(bytes));
-  require(
-      again.size() == bytes.size() && encode_journal_batch(decode_journal_batch(again)) == again,
-      "a batch of events reads back");
+  const auto rewritten = [](const std::string& batch) {
+    EventList events;
+    events.add_encoded(batch);
+    return events.encode();
+  };
+  const std::string again = rewritten(bytes);
+  require(again.size() == bytes.size() && rewritten(again) == again,
+          "a batch of events reads back");
 }
 
 }  // namespace

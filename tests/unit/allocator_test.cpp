@@ -103,6 +103,30 @@ TEST(a_forgotten_job_holds_its_channel_for_a_grace_period) {
   EXPECT_EQ(slurm.start_on(2, "n1"), 1);
 }
 
+TEST(of_all_jobs_in_the_journal_only_the_forgotten_one_is_held_for_the_grace_period) {
+  constexpr const char* kConf = "imex_channel_count=4 ImexReuseDelay=0";
+  FakeScheduler slurm(kConf);
+  for (uint32_t id = 1; id <= 3; ++id) slurm.start_on(id, "n1");
+  slurm.end(3);
+  slurm.jobs.erase(2);
+  slurm.restart(kConf);
+  EXPECT_EQ(slurm.start_on(4, "n1"), 3);
+  slurm.end(1);
+  EXPECT_EQ(slurm.start_on(5, "n1"), 1);
+  EXPECT(!slurm.could_start({"n1"}));
+}
+
+TEST(the_journal_is_written_whether_its_thread_was_looking_or_asleep) {
+  const test::TempTree state;
+  Journal journal(state.root(), kSecond);
+  size_t recorded = 0;
+  for (const int pause : {0, 5, 500, 0}) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(pause));
+    journal.record({false, 1, "a Grant"});
+    EXPECT_EQ(journal.read().size(), ++recorded);
+  }
+}
+
 TEST(a_torn_journal_loses_only_the_torn_entry) {
   capture_log();
   FakeScheduler slurm("");

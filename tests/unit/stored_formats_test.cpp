@@ -34,7 +34,7 @@ TEST(grant_format_1_opens) {
 TEST(journal_format_1_opens) {
   const test::TempTree state;
   state.file("fabric_channels", sample("journal.1"));
-  const std::vector<JournalEvent> events = Journal(state.root(), kSecond).read();
+  const EventList events = Journal(state.root(), kSecond).read();
   EXPECT_EQ(events.size(), 2);
   EXPECT(!events[0].released && events[1].released);
   EXPECT_EQ(events[1].time, 1'798'000'060'000'000);
