@@ -52,17 +52,22 @@ row_code() {
 }
 
 row_jobs() {
-  local side usage
-  heading '2,000 short jobs on each side, 200 at a time'
+  local side usage quarter
+  heading '2,000 short jobs on each side, 100 at a time'
   take_turns 1 'in-tree all' end_allocation
-  take_turns 10 'in-tree all' short_jobs 200
+  for ((quarter = 0; quarter < 4; quarter += STRIDE)); do
+    take_turns 5 'in-tree all' short_jobs 100
+    # Until both daemons may forget those jobs.
+    sleep $((12 / STRIDE))
+    take_turns 1 'in-tree all' daemon_usage
+  done
   stop_sides in-tree all
   for side in in-tree all; do show "$side" "throughput.$side" jobs/s; done
   compare 'all / in-tree' throughput.all / throughput.in-tree '>= 0.98'
-  echo '  Anonymous memory and descriptors after each 200:'
-  for usage in {slurmctld,slurmd}-{MiB,descriptors}; do
+  echo '  After each 500:'
+  for usage in {slurmctld,slurmd}-{allocated-KiB,resident-KiB,descriptors}; do
     for side in in-tree all; do
-      printf '  %-31s%s\n' "$usage, $side" "$(xargs printf ' %5.3g' <"$SAMPLES/jobs-$usage.$side")"
+      printf '  %-36s%s\n' "$usage, $side" "$(xargs printf ' %6d' <"$SAMPLES/$usage.$side")"
     done
   done
 }
