@@ -59,12 +59,12 @@ void EventList::add_encoded(std::string_view bytes) {
 GrantAudit::GrantAudit(const EventList& events) : events_(events) {
   sightings_.reserve(2 * events.size());
   for (size_t index = 0; index < events.size(); ++index) {
-    sightings_.push_back({fingerprint_of(events[index].grant), index});
+    sightings_.emplace_back(fingerprint_of(events[index].grant), index);
   }
 }
 
 void GrantAudit::note_job_has(std::string_view grant) {
-  if (!events_.empty()) sightings_.push_back({fingerprint_of(grant), events_.size()});
+  if (!events_.empty()) sightings_.emplace_back(fingerprint_of(grant), events_.size());
 }
 
 std::vector<std::string_view> GrantAudit::unaccounted() && {
@@ -72,8 +72,7 @@ std::vector<std::string_view> GrantAudit::unaccounted() && {
   std::vector<std::string_view> grants;
   for (size_t at = 0; at < sightings_.size(); ++at) {
     const auto [fingerprint, event] = sightings_[at];
-    const bool is_latest =
-        at + 1 == sightings_.size() || sightings_[at + 1].fingerprint != fingerprint;
+    const bool is_latest = at + 1 == sightings_.size() || sightings_[at + 1].first != fingerprint;
     if (is_latest && event < events_.size() && !events_[event].released) {
       grants.push_back(events_[event].grant);
     }

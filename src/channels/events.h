@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "channels/grant.h"
@@ -49,11 +50,8 @@ class GrantAudit {
   std::vector<std::string_view> unaccounted() &&;
 
  private:
-  struct Sighting {
-    uint64_t fingerprint;
-    size_t event;  // past the last, for a job's
-    auto operator<=>(const Sighting&) const = default;
-  };
+  // A Grant's fingerprint, and the index of its event: past the last, for a job's.
+  using Sighting = std::pair<uint64_t, size_t>;
 
   const EventList& events_;
   std::vector<Sighting> sightings_;
