@@ -46,8 +46,9 @@ uint32_t Value::seconds() const {
 }
 
 bool Value::yes_or_no() const {
-  if (find_word({"yes", "true", "on", "1"}, text_) != nullptr) return true;
-  if (find_word({"no", "false", "off", "0"}, text_) == nullptr) reject("yes or no");
+  const std::string word = to_lower(text_);
+  if (word == "yes" || word == "true" || word == "on" || word == "1") return true;
+  if (word != "no" && word != "false" && word != "off" && word != "0") reject("yes or no");
   return false;
 }
 
