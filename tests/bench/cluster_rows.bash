@@ -12,20 +12,20 @@ show_steps() {
 
 row_step() {
   heading 'srun true in an allocation'
-  take_turns 300 "$STEP_SIDES" step step 1
+  take_turns 1000 "$STEP_SIDES" step step 1
   show_steps step '<= 1.02'
 }
 
 row_tasks() {
   heading 'The same with 64 tasks'
-  take_turns 60 "$STEP_SIDES" step tasks 64
+  take_turns 100 "$STEP_SIDES" step tasks 64
   show_steps tasks '<= 1.05'
 }
 
 row_mounts() {
   heading 'The same with one task and 2,048 more mounts on the node'
   take_turns 1 "$STEP_SIDES" add_2048_mounts
-  take_turns 120 "$STEP_SIDES" step mounts 1
+  take_turns 300 "$STEP_SIDES" step mounts 1
   take_turns 1 "$STEP_SIDES" remove_mounts
   show_steps mounts '<= 1.05'
 }
@@ -41,11 +41,13 @@ row_memory() {
 row_code() {
   local kind
   heading 'Time in our code for a step of one task'
-  take_turns 60 'timed-channels timed-all' step_calls
+  take_turns 100 'timed-channels timed-all' step_calls
   stop_sides timed-channels timed-all
   for kind in channels all; do
-    show "$kind: calls into the core" "code.timed-$kind" us '< 1000'
-    show "$kind: of those, in the task" "per-task.timed-$kind" us
+    show "$kind: calls into the core" "calls.timed-$kind" us
+    show "  in Slurm's spank_setenv" "setenv.timed-$kind" us
+    show '  in our code' "code.timed-$kind" us '< 1000'
+    show '  in our code, in the task' "per-task.timed-$kind" us
     show "$kind: the bare system calls" "bare-view.timed-$kind" us
     show "$kind: loading" "loading.timed-$kind" us
   done

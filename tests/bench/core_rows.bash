@@ -27,6 +27,7 @@ row_grant() {
   alternate 5 'grant 10000' 'grant 1000'
   show_scaling 'one-node jobs, back to back' one-node-job us '< 2'
   show_scaling 'one-node jobs, 1 ms apart' one-node-job-paced us
+  show_scaling 'one-node jobs, 100 ms apart' one-node-job-rare us
   show_scaling 'jobs on all nodes' all-node-job us '< 200'
 }
 

@@ -24,12 +24,12 @@ double mean_time(uint32_t count, Action action) {
   return (microseconds() - start) / count;
 }
 
-// A real controller does other work between jobs, so the journal's thread must be woken for each.
+// A pause leaves the caches cold. After a long one the journal's thread must be woken too.
 template <typename Action>
-double mean_time_with_pauses(uint32_t count, Action action) {
+double mean_time_with_pauses(uint32_t count, useconds_t pause, Action action) {
   double sum = 0;
   for (uint32_t done = 0; done < count; ++done) {
-    usleep(1000);
+    usleep(pause);
     sum += mean_time(1, action);
   }
   return sum / count;
@@ -43,7 +43,8 @@ void measure_grants(MadeUpCluster& cluster, uint32_t nodes) {
   // In a hundred jobs' time for each node, every number that is not held comes to be resting.
   for (int round = 0; round < 11; ++round) settled(mean_time(nodes * 10, narrow));
   printf("one-node-job %.3f\n", settled(mean_time(50'000, narrow)));
-  printf("one-node-job-paced %.3f\n", mean_time_with_pauses(200, narrow));
+  printf("one-node-job-paced %.3f\n", mean_time_with_pauses(200, 1000, narrow));
+  printf("one-node-job-rare %.3f\n", mean_time_with_pauses(10, 100'000, narrow));
   printf("all-node-job %.3f\n", mean_time(200, wide));
 }
 

@@ -8,7 +8,7 @@ load ../kernel/helpers
   done
   assert_equal "$(sfabric probe --json | jq '.rdma.devices | length')" 4
   assert_equal "$(ibv_devinfo -v | grep -c '^hca_id:')" 4
-  for _ in {1..15}; do
+  for _ in {1..60}; do
     /build/tests/bench/stopwatch '# sfabric' sfabric probe >&3
     /build/tests/bench/stopwatch '# ibv_devinfo' ibv_devinfo -v >&3
   done
