@@ -21,11 +21,6 @@ constexpr const char* kPreviousFile = "fabric_channels.old";
 constexpr off_t kFullFile = 16 << 20;
 constexpr std::string_view kHexDigits = "0123456789abcdef";
 
-// Waking the writer costs ten times as much as a grant. Jobs start in bursts, so after one it goes
-// on looking by itself for a while.
-constexpr auto kLookInterval = std::chrono::milliseconds(1);
-constexpr int kLooksBeforeSleep = 50;
-
 std::string encode_line(const EventList& events) {
   const std::string bytes = events.encode();
   std::string line(1 + 2 * bytes.size(), '\n');
@@ -102,10 +97,10 @@ void Journal::record(const Event& event) {
   // If the file system hangs, lose history rather than the controller's memory.
   constexpr size_t kMostPending = 200'000;
   if (pending_.size() >= kMostPending) return;
+  const bool writer_waits = pending_.empty() && !writing_;
   pending_.add(event);
-  const bool must_wake = std::exchange(asleep_, false);
   lock.unlock();
-  if (must_wake) changed_.notify_all();
+  if (writer_waits) changed_.notify_all();
 }
 
 void Journal::flush() {
@@ -113,23 +108,11 @@ void Journal::flush() {
   changed_.wait(lock, [&] { return pending_.empty() && !writing_; });
 }
 
-void Journal::await_events(std::unique_lock<std::mutex>& lock) {
-  const auto has_work = [&] { return !pending_.empty() || stopping_; };
-  for (int looks = 0; looks < kLooksBeforeSleep; ++looks) {
-    lock.unlock();
-    std::this_thread::sleep_for(kLookInterval);
-    lock.lock();
-    if (has_work()) return;
-  }
-  asleep_ = true;
-  changed_.wait(lock, has_work);
-}
-
 void Journal::write_until_stopped() {
   EventList batch;
   std::unique_lock lock(mutex_);
   while (true) {
-    await_events(lock);
+    changed_.wait(lock, [&] { return !pending_.empty() || stopping_; });
     if (pending_.empty()) return;
     std::swap(batch, pending_);
     writing_ = true;
@@ -144,6 +127,8 @@ void Journal::write_until_stopped() {
       }
     }
     batch.clear();
+    // Jobs start in bursts. The rest of one shares a write, and need not wake this thread.
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
     lock.lock();
     writing_ = false;
     changed_.notify_all();

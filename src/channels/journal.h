@@ -29,7 +29,6 @@ class Journal {
 
  private:
   void write_until_stopped();
-  void await_events(std::unique_lock<std::mutex>& lock);
   void append(const EventList& events);
 
   const std::string folder_;
@@ -41,7 +40,6 @@ class Journal {
   std::mutex mutex_;
   std::condition_variable changed_;
   EventList pending_;
-  bool asleep_ = false;
   bool writing_ = false;
   bool stopping_ = false;
   std::thread writer_;

@@ -53,19 +53,26 @@ row_code() {
   done
 }
 
+# show_throughput LABEL NAME
+show_throughput() {
+  local side
+  for side in in-tree all; do show "$1: $side" "$2.$side" jobs/s; done
+  compare 'all / in-tree' "$2.all" / "$2.in-tree" '>= 0.98'
+}
+
 row_jobs() {
   local side usage quarter
-  heading '2,000 short jobs on each side, 100 at a time'
+  heading '2,000 short jobs on each side, 50 at a time'
   take_turns 1 'in-tree all' end_allocation
   for ((quarter = 0; quarter < 4; quarter += STRIDE)); do
-    take_turns 5 'in-tree all' short_jobs 100
+    take_turns 10 'in-tree all' short_jobs 50
     # Until both daemons may forget those jobs.
     sleep $((12 / STRIDE))
     take_turns 1 'in-tree all' daemon_usage
   done
   stop_sides in-tree all
-  for side in in-tree all; do show "$side" "throughput.$side" jobs/s; done
-  compare 'all / in-tree' throughput.all / throughput.in-tree '>= 0.98'
+  show_throughput 'end to end' throughput
+  show_throughput "by slurmctld's processor time" controller-throughput
   echo '  After each 500:'
   for usage in {slurmctld,slurmd}-{allocated-KiB,resident-KiB,descriptors}; do
     for side in in-tree all; do

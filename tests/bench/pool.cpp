@@ -24,7 +24,7 @@ double mean_time(uint32_t count, Action action) {
   return (microseconds() - start) / count;
 }
 
-// A pause leaves the caches cold. After a long one the journal's thread must be woken too.
+// After a pause the caches are cold, and the journal's thread must be woken.
 template <typename Action>
 double mean_time_with_pauses(uint32_t count, useconds_t pause, Action action) {
   double sum = 0;

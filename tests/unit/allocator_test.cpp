@@ -116,17 +116,6 @@ TEST(of_all_jobs_in_the_journal_only_the_forgotten_one_is_held_for_the_grace_per
   EXPECT(!slurm.could_start({"n1"}));
 }
 
-TEST(the_journal_is_written_whether_its_thread_was_looking_or_asleep) {
-  const test::TempTree state;
-  Journal journal(state.root(), kSecond);
-  size_t recorded = 0;
-  for (const int pause : {0, 5, 500, 0}) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(pause));
-    journal.record({false, 1, "a Grant"});
-    EXPECT_EQ(journal.read().size(), ++recorded);
-  }
-}
-
 TEST(a_torn_journal_loses_only_the_torn_entry) {
   capture_log();
   FakeScheduler slurm("");
