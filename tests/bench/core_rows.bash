@@ -24,7 +24,7 @@ row_fence() {
 
 row_grant() {
   heading 'Grant plus release: 10,000 nodes, 556 domains, 100,000 jobs, 1,000 of them completing'
-  alternate 5 'grant 10000' 'grant 1000'
+  alternate 11 'grant 10000' 'grant 1000'
   show_scaling 'one-node jobs, back to back' one-node-job us '< 2'
   show_scaling 'one-node jobs, 1 ms apart' one-node-job-paced us
   show_scaling 'one-node jobs, 100 ms apart' one-node-job-rare us
