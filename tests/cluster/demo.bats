@@ -16,6 +16,7 @@ load helpers
 }
 
 @test "the demo's shell has a running cluster" {
-  run -0 /src/tests/demo/run shell <<<$'as alice srun -N3 ls /dev/nvidia-caps-imex-channels\nexit'
+  # On a line of its own, `exit` could go to srun, which reads what is typed ahead.
+  run -0 /src/tests/demo/run shell <<<'as alice srun -N3 ls /dev/nvidia-caps-imex-channels; exit'
   assert_equal "$(grep -c channel1 <<<"$output")" 3
 }
