@@ -62,9 +62,8 @@ void Grant::read(std::string_view bytes) {
   parts.resize(in.count());
   for (Part& part : parts) {
     part.nodes = in.text();
-    part.channels.resize(in.count());
-    for (Channel& channel : part.channels) {
-      channel = in.u32();
+    in.numbers(part.channels);
+    for (const Channel channel : part.channels) {
       if (channel == kNoChannel || channel >= kLargestChannelCount) in.reject();
     }
   }

@@ -123,6 +123,7 @@ void Ledger::rebuild(Time now) {
   for (const std::string_view encoded : std::move(audit).unaccounted()) {
     hold_for_forgotten_job(encoded);
   }
+  // Moved out, since assigning an empty list would keep its memory.
   const EventList spent = std::exchange(history_, {});
   needs_rebuild_ = false;
   release_gone_jobs(now, true);

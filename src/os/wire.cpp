@@ -104,10 +104,9 @@ uint32_t WireReader::count() {
   return length;
 }
 
-std::vector<uint32_t> WireReader::numbers() {
-  std::vector<uint32_t> values(count());
+void WireReader::numbers(std::vector<uint32_t>& values) {
+  values.resize(count());
   for (uint32_t& value : values) value = u32();
-  return values;
 }
 
 void WireReader::finish() const {

@@ -42,7 +42,7 @@ class WireReader {
   uint32_t u32() { return get(4); }
   uint64_t u64() { return get(8); }
   std::string_view text() { return take(u32()); }
-  std::vector<uint32_t> numbers();
+  void numbers(std::vector<uint32_t>& values);
   // The length of a list, which cannot exceed the bytes that are left.
   uint32_t count();
   void finish() const;

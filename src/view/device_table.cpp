@@ -84,11 +84,11 @@ DeviceTable DeviceTable::decode(std::string_view bytes) {
   for (Offer& offer : table.offers) {
     offer.name = in.text();
     offer.entries = read_entries(in);
-    offer.ports = in.numbers();
+    in.numbers(offer.ports);
     offer.witness_path = in.text();
     offer.witness_text = in.text();
   }
-  table.offer_of_unit = in.numbers();
+  in.numbers(table.offer_of_unit);
   for (const uint32_t offer : table.offer_of_unit) {
     if (offer >= table.offers.size()) in.reject();
   }
