@@ -22,6 +22,16 @@ std::vector<std::string> names(std::string_view text) {
 
 }  // namespace
 
+TEST(yes_and_no_have_several_spellings) {
+  for (const std::string word : {"Yes", "TRUE", "on", "1"}) {
+    EXPECT(parse("ImexFence=" + word).imex_fence);
+  }
+  for (const std::string word : {"No", "FALSE", "off", "0"}) {
+    EXPECT(!parse("ImexFence=" + word).imex_fence);
+  }
+  EXPECT_ERROR(parse("ImexFence=y"), "yes or no");
+}
+
 TEST(no_settings_give_the_defaults) {
   const Config config = parse("");
   EXPECT_EQ(config.imex_channel_count, 2048);
