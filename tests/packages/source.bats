@@ -13,7 +13,7 @@ setup_file() {
 
 assert_installs_runs_and_uninstalls() {
   list_system >/scratch/before
-  ./configure --quiet --prefix=/usr --sysconfdir=/etc --disable-dependency-tracking "${STRICT_FLAGS[@]}"
+  ./configure --quiet --prefix=/usr --sysconfdir=/etc "${STRICT_FLAGS[@]}"
   make -j"$(nproc)"
   make install
   assert_complete
