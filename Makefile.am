@@ -18,17 +18,24 @@ libcore_la_SOURCES =
 noinst_LTLIBRARIES = libcore.la
 pkglib_LTLIBRARIES =
 slurmplugin_LTLIBRARIES =
+src_cli_libcli_la_SOURCES =
 CLEANFILES =
 EXTRA_DIST = README .ci .clang-format .clang-tidy .gitignore .shellcheckrc contrib doc tests
 TESTS =
 
 include src/os/Makemodule.am
+include src/syntax/Makemodule.am
+include src/slurm_files/Makemodule.am
+include src/inventory/Makemodule.am
+include src/families/Makemodule.am
 include src/config/Makemodule.am
 include src/channels/Makemodule.am
-include src/inventory/Makemodule.am
 include src/view/Makemodule.am
-include src/node/Makemodule.am
 include src/report/Makemodule.am
+include src/registration/Makemodule.am
+include src/address/Makemodule.am
+include src/node/Makemodule.am
+include src/slurmd/Makemodule.am
 include src/api/Makemodule.am
 include src/cli/Makemodule.am
 

@@ -26,6 +26,8 @@ PKG_CHECK_MODULES([MNL], [libmnl], [],
   [AC_MSG_ERROR([libmnl's headers are missing; install libmnl-dev or libmnl-devel])])
 PKG_CHECK_MODULES([ZLIB], [zlib], [],
   [AC_MSG_ERROR([zlib's headers are missing; install zlib1g-dev or zlib-devel])])
+PKG_CHECK_MODULES([JSON], [nlohmann_json], [],
+  [AC_MSG_ERROR([nlohmann-json's headers are missing; install nlohmann-json3-dev or json-devel])])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
@@ -48,5 +50,6 @@ AC_MSG_NOTICE([
   Slurm:          $slurm_summary
   plugin folder:  ${slurm_plugindir:-none}
   switch plugin:  $switch_summary
+  GRES plugins:   $gres_summary
   unit tests:     $have_check
 ])

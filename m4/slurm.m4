@@ -66,6 +66,12 @@ AC_SUBST([SLURM_CPPFLAGS])
 AC_SUBST([SLURM_LIBS])
 AC_SUBST([slurmplugindir], [$slurm_plugindir])
 AM_CONDITIONAL([HAVE_SLURM], [test -n "$slurm_prefix"])
-AM_CONDITIONAL([SLURM_FROM_24_11], [test "$slurm_version_number" -ge $((0x180b00))])
+# The GRES plugins read a private record, which a later release may change unnoticed.
+AS_IF([test -z "$slurm_prefix"], [gres_summary="left out: there is no Slurm"],
+  [test "$slurm_version_number" -lt $((0x180b00))], [gres_summary="left out: Slurm $SLURM_VERSION is older than 24.11"],
+  [test "$slurm_version_number" -ge $((0x1a0600))],
+  [gres_summary="left out: the device record of Slurm $SLURM_VERSION has not been checked"],
+  [gres_summary=yes])
+AM_CONDITIONAL([HAVE_GRES], [test "$gres_summary" = yes])
 AM_CONDITIONAL([SLURM_FROM_25_11], [test "$slurm_version_number" -ge $((0x190b00))])
 ])

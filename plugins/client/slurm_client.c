@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/slurm_module.h"
+#include "api/slurm_module.h"
 #include "slurm/prototypes.h"
 #include "slurm/setup.h"
 
@@ -72,5 +72,10 @@ static const char* set_drain(const char* name, const char* reason) {
   return failure(slurm_update_node(&update));
 }
 
-const struct fabric_slurm_module fabric_slurm_module = {PACKAGE_VERSION, read_setup, load_node,
-                                                        set_features, set_drain};
+const struct fabric_slurm_module fabric_slurm_module = {
+    .version = PACKAGE_VERSION,
+    .read_setup = read_setup,
+    .load_node = load_node,
+    .set_features = set_features,
+    .set_drain = set_drain,
+};

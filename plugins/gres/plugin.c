@@ -13,7 +13,12 @@ const char plugin_name[] = "slurm-fabric " GRES_NAME " GRES plugin";
 const char plugin_type[] = "gres/" GRES_NAME;
 const uint32_t plugin_version = SLURM_VERSION_NUMBER;
 
-// How Slurm's record of one device file begins, from 24.11 to 26.05.
+#if SLURM_AT_LEAST(26, 6)
+#error \
+    "compare struct gres_file with this release's gres_device_t, then raise the limit here and in m4/slurm.m4"
+#endif
+
+// How Slurm's private record of one device file begins, from 24.11 to 26.05.
 struct gres_file {
   int unit;
   int allocated;
@@ -31,7 +36,10 @@ static char* table;
 static size_t table_size;
 
 // No other program gets a list of files, and without one no hook calls the core.
-int init(void) { return in_slurmd() || in_slurmstepd() ? load_core() : SLURM_SUCCESS; }
+int init(void) {
+  if (in_slurmstepd()) return start_core_in_slurmstepd();
+  return in_slurmd() ? load_core() : SLURM_SUCCESS;
+}
 
 void fini(void) {
   if (files != NULL) slurm_list_destroy(files);
@@ -55,7 +63,7 @@ int gres_p_node_config_load(void* gres_conf, void* node_config) {
   // Only slurmd gets a list, and only if this node has files for the GRES.
   if (result != SLURM_SUCCESS || files == NULL) return result;
 
-  struct units units = {calloc(slurm_list_count(files), sizeof(dev_t)), 0};
+  struct units units = {.first_files = calloc(slurm_list_count(files), sizeof(dev_t))};
   if (units.first_files == NULL) return SLURM_ERROR;
   slurm_list_for_each(files, note_first_file, &units);
   const int made = fabric_slurmd_device_table(daemon_setup(), GRES_NAME, units.first_files,
@@ -73,8 +81,11 @@ void gres_p_recv_stepd(void* buffer) {
   gres_recv_stepd(buffer, &files);
   char* bytes = NULL;
   uint32_t size = 0;
-  if (slurm_unpackmem_ptr(&bytes, &size, buffer) == SLURM_SUCCESS && size > 0) {
-    refuse_on_failure(fabric_step_add_devices(bytes, size));
+  if (slurm_unpackmem_ptr(&bytes, &size, buffer) != SLURM_SUCCESS) {
+    fabric_step_note_failure("slurmd's table of " GRES_NAME
+                             " devices is cut short; restart slurmd");
+  } else if (size > 0) {
+    fabric_step_note_device_table(bytes, size);
   }
 }
 
@@ -82,12 +93,16 @@ static void allocate(char*** variables, void* bits) {
   if (files == NULL) return;
   const int64_t bit_count = bits != NULL ? slurm_bit_size(bits) : 0;
   uint32_t* units = calloc(bit_count + 1, sizeof *units);
+  if (units == NULL) {
+    fabric_step_note_failure("slurmstepd is out of memory");
+    return;
+  }
   size_t count = 0;
-  for (int64_t bit = 0; units != NULL && bit < bit_count; ++bit) {
+  for (int64_t bit = 0; bit < bit_count; ++bit) {
     if (slurm_bit_test(bits, bit)) units[count++] = bit;
   }
   const struct fabric_environment environment = environment_of(variables);
-  refuse_on_failure(fabric_step_allocate_devices(GRES_NAME, units, count, &environment));
+  fabric_step_note_units(GRES_NAME, units, count, &environment);
   free(units);
 }
 

@@ -1,19 +1,22 @@
 #include "slurm/stepd.h"
 
-#include "slurm/prototypes.h"
+#include <unistd.h>
 
-int refuse_on_failure(int result) {
-  if (result < 0) fabric_step_refuse();
-  return result;
+#include "slurm/core.h"
+#include "slurm/prototypes.h"
+#include "slurm/setup.h"
+
+int start_core_in_slurmstepd(void) {
+  if (load_core() < 0) return SLURM_ERROR;
+  const struct fabric_slurm_setup setup = slurm_setup_from_conf(&slurm_conf);
+  fabric_step_note_setup(&setup);
+  return SLURM_SUCCESS;
 }
 
-int prepare_step(void) {
-  const uint32_t channel = fabric_step_channel();
-  if (fabric_step_may_enter_view_early() &&
-      refuse_on_failure(fabric_setup_imex_channel(channel)) < 0) {
-    return -1;
-  }
-  return refuse_on_failure(fabric_step_fence_if_safe_early());
+void start_task_or_exit(enum fabric_plugin sender, uint32_t rank,
+                        const struct fabric_environment* environment) {
+  if (log_failure(fabric_step_handle(FABRIC_TASK_STARTS, sender, environment)) < 0) _exit(1);
+  if (rank == 0) fabric_step_show_warning();
 }
 
 static const char* get_variable(void* context, const char* name) {
@@ -28,5 +31,6 @@ static int set_variable(void* context, const char* name, const char* value) {
 }
 
 struct fabric_environment environment_of(char*** variables) {
-  return (struct fabric_environment){variables, get_variable, set_variable};
+  return (struct fabric_environment){
+      .context = variables, .get = get_variable, .set = set_variable};
 }

@@ -3,12 +3,13 @@
 
 #include "api/step.h"
 
-// Keeps the reason for a failure, for a later hook to tell the user. Returns the result.
-int refuse_on_failure(int result);
+// Loads the core and tells it how Slurm is configured. Every plugin calls it before any fact.
+int start_core_in_slurmstepd(void);
 
-// Gives the step its view and its fence, as far as that can be done before its tasks are forked.
-// A failure is kept as a refusal.
-int prepare_step(void);
+// Sends FABRIC_TASK_STARTS. A task that is refused exits here with the reason, since Slurm ignores
+// the failure of an optional SPANK plugin.
+void start_task_or_exit(enum fabric_plugin sender, uint32_t rank,
+                        const struct fabric_environment* environment);
 
 // Lets the core edit one of Slurm's environment arrays.
 struct fabric_environment environment_of(char*** variables);

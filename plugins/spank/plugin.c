@@ -1,6 +1,8 @@
 // spank_fabric: reaches the steps and the moments that the switch interface does not.
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "api/slurmd.h"
 #include "slurm/core.h"
@@ -10,12 +12,12 @@
 
 SPANK_PLUGIN(fabric, 1)
 
-static bool active;
-static uint32_t step_id;
+// Slurm goes on calling an optional plugin that has failed to start.
+static bool has_core;
 
 static int take_channel_option(UNUSED int id, const char* value, int remote) {
   if (!remote) return load_core() < 0 ? -1 : log_failure(fabric_check_channel_option(value));
-  refuse_on_failure(fabric_step_choose_channel(value));
+  fabric_step_note_channel_option(value);
   return ESPANK_SUCCESS;
 }
 
@@ -27,7 +29,7 @@ static struct spank_option channel_option = {
     .cb = take_channel_option,
 };
 
-static int offer_channel_option(spank_t spank) {
+static int register_channel_option(spank_t spank) {
   return spank_option_register(spank, &channel_option) == ESPANK_SUCCESS ? 0 : -1;
 }
 
@@ -38,9 +40,10 @@ int slurm_spank_init(spank_t spank, UNUSED int count, UNUSED char** arguments) {
       fabric_slurmd_note_spank();
       return start_core_in_slurmd();
     case S_CTX_REMOTE:
-      return load_core() < 0 ? -1 : offer_channel_option(spank);
+      has_core = start_core_in_slurmstepd() == 0;
+      return has_core ? register_channel_option(spank) : -1;
     case S_CTX_LOCAL:
-      return offer_channel_option(spank);
+      return register_channel_option(spank);
     default:
       return ESPANK_SUCCESS;
   }
@@ -55,77 +58,58 @@ static int set_variable(void* spank, const char* name, const char* value) {
   return is_set ? ESPANK_SUCCESS : spank_setenv(spank, name, value, 1);
 }
 
-// The extern step has no task to refuse, and ssh sessions would join it unfenced. So it fails,
-// and Slurm requeues or cancels the job, but would not tell a waiting srun or salloc why.
-static int fail_extern_step(spank_t spank) {
+static int tell_core(enum fabric_step_event event, const struct fabric_environment* environment) {
+  return has_core ? log_failure(fabric_step_handle(event, FABRIC_SPANK_PLUGIN, environment)) : -1;
+}
+
+static enum fabric_step_kind kind_of(uint32_t step_id) {
+  if (step_id == SLURM_EXTERN_CONT) return FABRIC_EXTERN_STEP;
+  const bool batch = step_id == SLURM_BATCH_SCRIPT || step_id == SLURM_INTERACTIVE_STEP;
+  return batch ? FABRIC_BATCH_STEP : FABRIC_SRUN_STEP;
+}
+
+static uint32_t id_of(spank_t spank, spank_item_t item) {
+  uint32_t id = 0;
+  spank_get_item(spank, item, &id);
+  return id;
+}
+
+// The extern step has no task to refuse, and ssh sessions would join it unfenced. Slurm would not
+// tell a waiting srun or salloc why it failed, and ignores the failure of an optional plugin.
+static void stop_job(uint32_t job_id) {
   char message[1024];
   snprintf(message, sizeof message, "slurm-fabric: %s", fabric_last_error());
-  slurm_error("%s", message);
 #if SLURM_AT_LEAST(26, 5)
   slurm_step_id_t job = SLURM_STEP_ID_INITIALIZER;
-  spank_get_item(spank, S_JOB_ID, &job.job_id);
+  job.job_id = job_id;
 #else
-  uint32_t job = 0;
-  spank_get_item(spank, S_JOB_ID, &job);
+  const uint32_t job = job_id;
 #endif
   slurm_notify_job(job, message);
-  return -1;
+  if (slurm_requeue(job, JOB_LAUNCH_FAILED) != SLURM_SUCCESS) slurm_kill_job(job, SIGKILL, 0);
 }
 
-// A failure in this hook would drain the node, so it is kept for the tasks to report.
 int slurm_spank_init_post_opt(spank_t spank, UNUSED int count, UNUSED char** arguments) {
-  if (spank_context() != S_CTX_REMOTE) return ESPANK_SUCCESS;
-  // The line may have been added to plugstack.conf since slurmd started.
-  active = fabric_stepd_init() == 0 || switch_fabric_selected();
-  if (!active) return ESPANK_SUCCESS;
-  fabric_step_note_spank();
-  spank_get_item(spank, S_JOB_STEPID, &step_id);
-  refuse_on_failure(fabric_step_locate_cgroup());
-  if (step_id == SLURM_EXTERN_CONT) return ESPANK_SUCCESS;
-
-  const bool switch_skips_step = !SLURM_AT_LEAST(25, 11) && (step_id == SLURM_BATCH_SCRIPT ||
-                                                             step_id == SLURM_INTERACTIVE_STEP);
-  if (switch_skips_step) {
-    uint32_t job_id = 0;
-    uid_t user_id = 0;
-    spank_get_item(spank, S_JOB_ID, &job_id);
-    spank_get_item(spank, S_JOB_UID, &user_id);
-    refuse_on_failure(fabric_step_take_grant_from_extern_step(job_id, user_id));
-  }
+  if (!has_core) return ESPANK_SUCCESS;
+  fabric_step_note_kind(kind_of(id_of(spank, S_JOB_STEPID)));
+  fabric_step_note_job(id_of(spank, S_JOB_ID), id_of(spank, S_JOB_UID));
   const struct fabric_environment environment = {.context = spank, .set = set_variable};
-  refuse_on_failure(fabric_step_export_channel(&environment));
-  // Before the view: other plugins run a user's programs even if that cannot be made.
-  refuse_on_failure(fabric_step_fence_if_safe_early());
-  // job_init is the better place where there is one: it follows all other plugins' host mounts.
-  if (switch_skips_step || !switch_fabric_selected()) prepare_step();
-  return ESPANK_SUCCESS;
+  return tell_core(FABRIC_STEP_PREPARES, &environment);
 }
 
-// In the task, as root, after any namespace plugin's join. Failure is left for task_init to report:
-// a task that ended now, while Slurm moves it to its cgroup, would leave that cgroup behind.
 int slurm_spank_task_init_privileged(UNUSED spank_t spank, UNUSED int count,
                                      UNUSED char** arguments) {
-  if (active) refuse_on_failure(fabric_step_enter_task_view());
-  return ESPANK_SUCCESS;
+  return tell_core(FABRIC_TASK_ENTERS, NULL);
 }
 
-// In slurmstepd, after Slurm has attached its device programs and before any task goes on.
 int slurm_spank_task_post_fork(spank_t spank, UNUSED int count, UNUSED char** arguments) {
-  if (!active) return ESPANK_SUCCESS;
-  // Without its settings the core cannot tell whether the node needs a fence.
-  const bool failed = fabric_stepd_init() < 0 || refuse_on_failure(fabric_step_fence()) < 0;
-  return failed && step_id == SLURM_EXTERN_CONT ? fail_extern_step(spank) : ESPANK_SUCCESS;
+  const int result = tell_core(FABRIC_STEP_CONFINED, NULL);
+  if (result < 0 && has_core) stop_job(id_of(spank, S_JOB_ID));
+  return result;
 }
 
 int slurm_spank_task_init(spank_t spank, UNUSED int count, UNUSED char** arguments) {
-  if (!active) return ESPANK_SUCCESS;
-  uint32_t rank = 0;
-  spank_get_item(spank, S_TASK_GLOBAL_ID, &rank);
-  return log_failure(fabric_step_admit_task(rank == 0));
-}
-
-int slurm_spank_exit(UNUSED spank_t spank, UNUSED int count, UNUSED char** arguments) {
-  // As an extern step ends, another thread of Slurm's may have given up root for the process.
-  if (active && step_id != SLURM_EXTERN_CONT) log_failure(fabric_step_end());
+  if (!has_core) _exit(1);
+  start_task_or_exit(FABRIC_SPANK_PLUGIN, id_of(spank, S_TASK_GLOBAL_ID), NULL);
   return ESPANK_SUCCESS;
 }

@@ -32,7 +32,8 @@ static int visit_record(void* record, void* context) {
 }
 
 static void for_each_job(fabric_job_visitor visitor, void* context) {
-  slurm_list_for_each(*job_list, visit_record, &(struct visit){visitor, context});
+  slurm_list_for_each(*job_list, visit_record,
+                      &(struct visit){.visitor = visitor, .context = context});
 }
 
 static bool has_node(const char* name) { return find_node_record2(name) != NULL; }
@@ -40,7 +41,8 @@ static bool has_node(const char* name) { return find_node_record2(name) != NULL;
 static bool tracing(void) { return (slurm_conf.debug_flags & DEBUG_FLAG_SWITCH) != 0; }
 
 int controller_init(void) {
-  static const struct fabric_scheduler scheduler = {find_job, for_each_job, has_node, tracing};
+  static const struct fabric_scheduler scheduler = {
+      .find_job = find_job, .for_each_job = for_each_job, .has_node = has_node, .tracing = tracing};
   job_list = dlsym(RTLD_DEFAULT, "job_list");
   return log_failure(fabric_controller_init(daemon_setup(), &scheduler));
 }

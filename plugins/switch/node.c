@@ -1,67 +1,72 @@
 #include "switch/node.h"
 
+#include <pthread.h>
+#include <unistd.h>
+
 #include "slurm/core.h"
 #include "slurm/prototypes.h"
 #include "slurm/stepd.h"
 
 static bool in_step;
-// Only srun's steps get job_preinit, and only they get job_attach.
-static bool will_attach;
+static _Thread_local bool forks_the_tasks;
 
-void node_init(void) {
-  in_step = true;
-  refuse_on_failure(fabric_stepd_init());
+static int tell_core(enum fabric_step_event event) {
+  return log_failure(fabric_step_handle(event, FABRIC_SWITCH_PLUGIN, NULL));
+}
+
+// The switch interface has no hook once a step has its cgroup, and none in a batch script's task.
+// Without the SPANK line, the fork itself must serve as both.
+static void before_fork(void) {
+  if (forks_the_tasks) tell_core(FABRIC_STEP_CONFINED);
+}
+
+// Slurm drains the node if a task exits before it has been put in its cgroup. So a refused one
+// lives on, and fails when it tries to start its program.
+static void in_forked_task(void) {
+  if (!forks_the_tasks) return;
+  forks_the_tasks = false;
+  if (tell_core(FABRIC_TASK_ENTERS) < 0 && log_failure(fabric_task_forbid_exec()) < 0) _exit(1);
+}
+
+int node_init(void) {
+  if (start_core_in_slurmstepd() < 0) return SLURM_ERROR;
+  in_step = forks_the_tasks = true;
+  return pthread_atfork(before_fork, NULL, in_forked_task) == 0 ? SLURM_SUCCESS : SLURM_ERROR;
 }
 
 // Not every release calls a hook at the end of every kind of step.
 __attribute__((destructor)) static void end_step(void) {
-  if (in_step) fabric_step_end();
+  if (in_step) fabric_step_handle(FABRIC_STEP_ENDS, FABRIC_SWITCH_PLUGIN, NULL);
 }
 
 struct blob* duplicate_step_data(const struct blob* blob) {
-  if (in_step && blob != NULL) {
-    log_failure(fabric_step_take_grant(blob->bytes, blob->size));
-  } else if (in_step && !SLURM_AT_LEAST(25, 11) && !fabric_step_expects_spank() &&
-             fabric_step_may_enter_view_early()) {
-    // A batch or interactive step, for which this is the last call: hide the host's channels.
-    log_failure(fabric_setup_imex_channel(0));
-  }
+  if (in_step) fabric_step_begin(blob != NULL ? blob->bytes : "", blob != NULL ? blob->size : 0);
   return blob_copy(blob);
 }
 
 int switch_p_job_preinit(UNUSED void* step) {
-  will_attach = true;
+  fabric_step_note_kind(FABRIC_SRUN_STEP);
   return SLURM_SUCCESS;
 }
 
-// Failing here shows the user nothing and, in a batch step, drains the node. So a refusal is left
-// to a later hook if there is one. With none, only a fault of the node's stops the step.
-int switch_p_job_init(UNUSED void* step) {
-  const int result = prepare_step();
-  if (will_attach || fabric_step_has_spank()) return SLURM_SUCCESS;
-  log_failure(fabric_step_require_no_refusal());
-  return result;
-}
+int switch_p_job_init(UNUSED void* step) { return tell_core(FABRIC_STEP_PREPARES); }
 
 int switch_p_job_attach(UNUSED struct blob* data, char*** variables, UNUSED uint32_t node_id,
                         UNUSED uint32_t local_rank, UNUSED uint32_t node_count,
                         UNUSED uint32_t task_count, uint32_t rank) {
-  if (fabric_step_has_spank()) return SLURM_SUCCESS;
   const struct fabric_environment environment = environment_of(variables);
-  if (log_failure(fabric_step_admit_task(rank == 0)) < 0) return SLURM_ERROR;
-  return log_failure(fabric_step_export_channel(&environment));
-}
-
-int switch_p_job_postfini(UNUSED void* step) {
-  log_failure(fabric_step_end());
+  start_task_or_exit(FABRIC_SWITCH_PLUGIN, rank, &environment);
   return SLURM_SUCCESS;
 }
 
-// Called in a child of the extern step, inside the namespace that the job's steps and adopted ssh
-// sessions join. Failing would drain the node, and each step sees to its own view in any case.
+// A failure here would drain the node, for the sake of a file that the next job removes.
+int switch_p_job_postfini(UNUSED void* step) {
+  tell_core(FABRIC_STEP_ENDS);
+  return SLURM_SUCCESS;
+}
+
 int switch_p_fs_init(void* step) {
   // The extern step has no GRES of its own. This has the GRES plugins report the job's.
   gres_g_job_set_env(step, 0);
-  log_failure(fabric_step_mount_job_view());
-  return SLURM_SUCCESS;
+  return tell_core(FABRIC_JOB_NAMESPACE);
 }

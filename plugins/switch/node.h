@@ -3,7 +3,7 @@
 
 #include "switch/blob.h"
 
-void node_init(void);
+int node_init(void);
 
 // Slurm copies a step's data from its signed credential before it calls any other hook. In the
 // other programs this is just a copy.

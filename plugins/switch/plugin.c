@@ -16,11 +16,9 @@ const uint32_t plugin_id = 0xfab1;
 int init(void) {
   const bool in_daemon = in_slurmctld() || in_slurmd() || in_slurmstepd();
   if (!in_daemon || !switch_fabric_selected()) return SLURM_SUCCESS;
+  if (in_slurmstepd()) return node_init();
   if (load_core() < 0) return SLURM_ERROR;
-  if (in_slurmctld()) return controller_init();
-  if (in_slurmd()) return start_core_in_slurmd();
-  node_init();
-  return SLURM_SUCCESS;
+  return in_slurmctld() ? controller_init() : start_core_in_slurmd();
 }
 
 void fini(void) {

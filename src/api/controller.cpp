@@ -15,15 +15,15 @@ namespace {
 std::string_view view_of(const char* text) { return text != nullptr ? text : ""; }
 
 Job job_from_c(const fabric_job& job) {
-  return {job.id,
-          job.het_id,
-          job.user_id,
-          job.running,
-          job.completing,
-          job.grant,
-          view_of(job.nodes),
-          view_of(job.network),
-          {job.segments, job.segment_count}};
+  return {.id = job.id,
+          .het_id = job.het_id,
+          .user_id = job.user_id,
+          .running = job.running,
+          .completing = job.completing,
+          .grant = job.grant,
+          .nodes = view_of(job.nodes),
+          .network = view_of(job.network),
+          .segments = {job.segments, job.segment_count}};
 }
 
 class SlurmScheduler : public Scheduler {
@@ -102,7 +102,7 @@ int fabric_controller_start(const fabric_job* job, uint64_t* grant) {
 }
 
 int fabric_controller_complete(uint64_t grant) {
-  return guarded([&] { allocator().complete(grant); });
+  return guarded([&] { allocator().complete(grant, wall_time()); });
 }
 
 int fabric_controller_adopt(const char* bytes, size_t size, uint64_t* grant) {

@@ -14,7 +14,7 @@ extern "C" {
 
 /* How Slurm is configured. Any string may be NULL. */
 struct fabric_slurm_setup {
-  uint32_t size;    /* sizeof this struct, so that it can grow */
+  uint32_t size;    /* sizeof this struct, as the caller knows it; later fields read as NULL */
   uint32_t release; /* 2411 for Slurm 24.11 */
   const char* node_name;
   const char* conf_dir; /* the folder of slurm.conf */
@@ -29,6 +29,8 @@ struct fabric_slurm_setup {
   const char* state_save_location;
   bool configless;
   bool prolog_contain;
+  /* The first release's struct ends here. */
+  const char* slurmd_pid_file;
 };
 
 enum fabric_log_level {

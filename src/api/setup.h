@@ -3,12 +3,12 @@
 #include <string>
 
 #include "api/fabric.h"
-#include "config/slurm_setup.h"
+#include "slurm_files/slurm_setup.h"
 
 namespace fabric {
 
 inline std::string from_c(const char* text) { return text != nullptr ? text : ""; }
 
-SlurmSetup from_c(const fabric_slurm_setup* setup);
+SlurmSetup from_c(const fabric_slurm_setup* given);
 
 }  // namespace fabric

@@ -5,8 +5,8 @@
 
 #include "api/barrier.h"
 #include "api/setup.h"
-#include "node/gres_setup.h"
-#include "node/slurmd_setup.h"
+#include "slurmd/gres_setup.h"
+#include "slurmd/setup.h"
 
 using namespace fabric;
 

@@ -15,8 +15,8 @@ extern "C" {
 void fabric_slurmd_note_spank(void);
 bool fabric_slurmd_is_initialized(void);
 
-/* Makes the table for fabric_step_add_devices from the first file of each unit in gres.conf. The
- * caller frees it. */
+/* Makes the table for fabric_step_note_device_table from the first file of each unit in gres.conf.
+ * The caller frees it. */
 int fabric_slurmd_device_table(const struct fabric_slurm_setup* setup, const char* gres,
                                const dev_t* first_files, size_t unit_count, char** table,
                                size_t* table_size);

@@ -1,24 +1,38 @@
 #include "api/step.h"
 
+#include <atomic>
 #include <cstdio>
 
 #include "api/barrier.h"
 #include "api/setup.h"
 #include "channels/request.h"
-#include "node/step.h"
+#include "node/devices.h"
+#include "node/node_state.h"
+#include "node/resources.h"
 #include "os/error.h"
+#include "os/privileges.h"
 #include "os/text.h"
 
 using namespace fabric;
 
+static_assert(FABRIC_STEP_ENDS == static_cast<int>(StepEvent::ends));
+static_assert(FABRIC_EXTERN_STEP == static_cast<int>(StepKind::external));
+static_assert(FABRIC_SPANK_PLUGIN == static_cast<int>(Plugin::spank));
+
 namespace {
 
-bool has_spank = false;
-
 // Never destroyed, since slurmstepd's threads and exit handlers may outlive a static.
-Step& step() {
-  static Step* const instance = new Step;
+Lifecycle& step() {
+  static Lifecycle* const instance = new Lifecycle(read_node_for, make_step_resources());
   return *instance;
+}
+
+// Set if not even the reason could be kept. Tasks inherit it.
+bool lost_a_fact = false;
+
+template <typename Body>
+void refusing_on_failure(Body body) {
+  if (guarded(body) < 0) fabric_step_note_failure(fabric_last_error());
 }
 
 class CallerEnvironment : public Environment {
@@ -44,110 +58,83 @@ class CallerEnvironment : public Environment {
 
 }  // namespace
 
-int fabric_stepd_init() {
-  return guarded([] { step().load_settings(); });
+void fabric_step_note_setup(const fabric_slurm_setup* setup) {
+  refusing_on_failure([&] { step().add_facts().slurm = from_c(setup); });
 }
 
-int fabric_setup_imex_channel(uint32_t channel) {
-  return guarded([&] { step().enter_view(channel); });
+void fabric_step_note_kind(fabric_step_kind kind) {
+  refusing_on_failure([&] { step().add_facts().kind = static_cast<StepKind>(kind); });
 }
 
-int fabric_step_take_grant(const char* bytes, size_t size) {
-  return guarded([&] { step().take_grant({bytes, size}); });
-}
-
-int fabric_step_take_grant_from_extern_step(uint32_t job_id, uint32_t user_id) {
-  return guarded([&] { step().take_grant_from_extern_step(job_id, user_id); });
-}
-
-int fabric_step_choose_channel(const char* option) {
-  return guarded([&] { step().choose_position(parse_channel_position(from_c(option))); });
-}
-
-int fabric_step_add_devices(const char* table, size_t size) {
-  return guarded([&] { step().devices().add_table(DeviceTable::decode({table, size})); });
-}
-
-int fabric_step_allocate_devices(const char* gres, const uint32_t* units, size_t count,
-                                 const fabric_environment* environment) {
-  return guarded([&] {
-    step().devices().allocate(gres, {units, units + count});
-    CallerEnvironment variables(environment);
-    step().devices().export_to(variables, gres);
+void fabric_step_note_job(uint32_t job_id, uint32_t user_id) {
+  refusing_on_failure([&] {
+    StepFacts& facts = step().add_facts();
+    facts.job_id = job_id;
+    facts.user_id = user_id;
   });
 }
+
+void fabric_step_note_channel_option(const char* option) {
+  refusing_on_failure([&] { step().add_facts().channel_option = from_c(option); });
+}
+
+void fabric_step_note_device_table(const char* table, size_t size) {
+  refusing_on_failure([&] {
+    DeviceTable decoded = DeviceTable::decode({table, size});
+    const std::string gres = decoded.gres;
+    step().add_facts().tables[gres] = std::move(decoded);
+  });
+}
+
+void fabric_step_note_units(const char* gres, const uint32_t* units, size_t count,
+                            const fabric_environment* environment) {
+  refusing_on_failure([&] {
+    if (!step().facts().tables.contains(gres)) {
+      throw Error("slurmd sent no table of its " + from_c(gres) + " devices; see its log");
+    }
+    step().add_facts().units[gres].assign(units, units + count);
+    CallerEnvironment variables(environment);
+    export_device_variables(step().facts(), gres, variables);
+  });
+}
+
+void fabric_step_note_failure(const char* reason) {
+  if (guarded([&] { step().refuse(reason); }) < 0) lost_a_fact = true;
+}
+
+void fabric_step_begin(const char* grant, size_t size) {
+  static std::atomic<bool> begun = false;
+  if (begun.exchange(true)) return;
+  refusing_on_failure([&] {
+    step().add_facts().grant = std::string_view(grant, size);
+    step().handle(StepEvent::begins, Plugin::switch_plugin);
+  });
+}
+
+int fabric_step_handle(fabric_step_event event, fabric_plugin sender,
+                       const fabric_environment* environment) {
+  refusing_on_failure([&] {
+    if (lost_a_fact) throw Error("slurmstepd is out of memory");
+    if (environment == nullptr) return;
+    CallerEnvironment variables(environment);
+    step().export_variables(variables);
+  });
+  const int result =
+      guarded([&] { step().handle(static_cast<StepEvent>(event), static_cast<Plugin>(sender)); });
+  if (result < 0) fabric_step_note_failure(fabric_last_error());
+  return result;
+}
+
+void fabric_step_show_warning() {
+  guarded([] {
+    const std::string warning = step().take_warning();
+    if (warning.empty()) return;
+    dprintf(STDERR_FILENO, "slurm-fabric: warning: %s\n", printable(warning).c_str());
+  });
+}
+
+int fabric_task_forbid_exec() { return guarded(forbid_exec); }
 
 int fabric_check_channel_option(const char* option) {
   return guarded([&] { parse_channel_position(from_c(option)); });
-}
-
-void fabric_step_note_spank() { has_spank = true; }
-
-bool fabric_step_has_spank() { return has_spank; }
-
-bool fabric_step_expects_spank() {
-  bool answer = false;
-  guarded([&] { answer = step().settings().spank_loaded; });
-  return answer;
-}
-
-uint32_t fabric_step_channel() {
-  Channel channel = kNoChannel;
-  if (guarded([&] { channel = step().channel(); }) < 0) fabric_step_refuse();
-  return channel;
-}
-
-int fabric_step_export_channel(const fabric_environment* environment) {
-  return guarded([&] {
-    CallerEnvironment variables(environment);
-    step().export_channel_to(variables);
-  });
-}
-
-bool fabric_step_may_enter_view_early() {
-  bool answer = false;
-  guarded([&] { answer = step().may_enter_view_early(); });
-  return answer;
-}
-
-int fabric_step_mount_job_view() {
-  return guarded([] { step().mount_job_view(); });
-}
-
-int fabric_step_locate_cgroup() {
-  return guarded([] { step().locate_cgroup(); });
-}
-
-int fabric_step_fence_if_safe_early() {
-  return guarded([] { step().fence_if_safe_early(); });
-}
-
-int fabric_step_fence() {
-  return guarded([] { step().fence(); });
-}
-
-void fabric_step_refuse() {
-  guarded([] { step().refuse(fabric_last_error()); });
-}
-
-int fabric_step_require_no_refusal() {
-  return guarded([] { step().require_no_refusal(); });
-}
-
-int fabric_step_enter_task_view() {
-  return guarded([] { step().enter_task_view(); });
-}
-
-int fabric_step_admit_task(bool show_warning) {
-  return guarded([&] {
-    step().admit_task();
-    const std::string warning = step().take_warning();
-    if (show_warning && !warning.empty()) {
-      dprintf(STDERR_FILENO, "slurm-fabric: warning: %s\n", printable(warning).c_str());
-    }
-  });
-}
-
-int fabric_step_end() {
-  return guarded([] { step().end(); });
 }

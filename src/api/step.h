@@ -1,6 +1,5 @@
-/* What the plugins need in slurmstepd beyond fabric.h. Private: it may change with any release.
- *
- * Functions that return int give 0, or -1 with the reason in fabric_last_error(). */
+/* How the plugins tell the core of a step: facts, then an event. Private: it may change with any
+ * release. A fact that is bad refuses the step. */
 #pragma once
 
 #include <stddef.h>
@@ -12,44 +11,53 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
+/* These three are explained in node/resource.h and node/lifecycle.h. */
+enum fabric_step_event {
+  FABRIC_STEP_BEGINS,
+  FABRIC_JOB_NAMESPACE,
+  FABRIC_STEP_PREPARES,
+  FABRIC_STEP_CONFINED,
+  FABRIC_TASK_ENTERS,
+  FABRIC_TASK_STARTS,
+  FABRIC_STEP_ENDS
+};
+enum fabric_step_kind { FABRIC_BATCH_STEP, FABRIC_SRUN_STEP, FABRIC_EXTERN_STEP };
+enum fabric_plugin { FABRIC_SWITCH_PLUGIN, FABRIC_SPANK_PLUGIN };
+
 struct fabric_environment {
   void* context;
   const char* (*get)(void* context, const char* name);            /* NULL if it is unset */
   int (*set)(void* context, const char* name, const char* value); /* NULL unsets it */
 };
 
-/* Telling the core about the step. */
-int fabric_step_take_grant(const char* bytes, size_t size);
-int fabric_step_take_grant_from_extern_step(uint32_t job_id, uint32_t user_id);
-int fabric_step_choose_channel(const char* option);
-int fabric_step_add_devices(const char* table, size_t size);
-int fabric_step_allocate_devices(const char* gres, const uint32_t* units, size_t count,
-                                 const struct fabric_environment* environment);
+void fabric_step_note_setup(const struct fabric_slurm_setup* setup);
+void fabric_step_note_kind(enum fabric_step_kind kind);
+void fabric_step_note_job(uint32_t job_id, uint32_t user_id);
+void fabric_step_note_channel_option(const char* option);
+void fabric_step_note_device_table(const char* table, size_t size);
+/* Also sets the variables that go with the units. */
+void fabric_step_note_units(const char* gres, const uint32_t* units, size_t count,
+                            const struct fabric_environment* environment);
+/* For a fact that the plugin could not learn. */
+void fabric_step_note_failure(const char* reason);
 
-/* Checks the value of --imex-channel in srun. */
+/* The fact that is the credential's Grant, which may be empty, and FABRIC_STEP_BEGINS. Only the
+ * first call counts: under stepmgr, those of the job's other steps pass through later. */
+void fabric_step_begin(const char* grant, size_t size);
+
+/* Gives 0, or -1 with the reason in fabric_last_error() if the task, the extern step or the job's
+ * namespace must not go on. With an environment, it sets the step's variables there first. */
+int fabric_step_handle(enum fabric_step_event event, enum fabric_plugin sender,
+                       const struct fabric_environment* environment);
+
+/* In a task: prints what the user should know of the step, the first time. */
+void fabric_step_show_warning(void);
+
+/* For a task that is refused where it cannot exit. Gives 0 or -1. */
+int fabric_task_forbid_exec(void);
+
+/* Checks the value of --imex-channel in srun. Gives 0 or -1. */
 int fabric_check_channel_option(const char* option);
-
-/* Before the tasks are forked. */
-bool fabric_step_expects_spank(void); /* slurmd loaded our SPANK plugin */
-void fabric_step_note_spank(void);
-bool fabric_step_has_spank(void); /* this slurmstepd has */
-uint32_t fabric_step_channel(void);
-int fabric_step_export_channel(const struct fabric_environment* environment);
-bool fabric_step_may_enter_view_early(void);
-int fabric_step_mount_job_view(void);
-int fabric_step_locate_cgroup(void);
-int fabric_step_fence_if_safe_early(void);
-int fabric_step_fence(void);
-
-/* Keeps fabric_last_error() as the reason why the tasks must not run. */
-void fabric_step_refuse(void);
-int fabric_step_require_no_refusal(void);
-
-/* In each task. Failure means that it must not run. */
-int fabric_step_enter_task_view(void);
-int fabric_step_admit_task(bool show_warning);
-
-int fabric_step_end(void);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -59,9 +59,9 @@ GrantHandle Allocator::start(const Job& job, Time now) {
   return ledger_.add(job, grant, std::move(decision.holds), now);
 }
 
-void Allocator::complete(GrantHandle handle) {
+void Allocator::complete(GrantHandle handle, Time now) {
   const std::lock_guard lock(mutex_);
-  ledger_.watch(handle);
+  ledger_.watch(handle, now);
 }
 
 GrantHandle Allocator::adopt(std::string_view encoded) {
@@ -139,8 +139,8 @@ Allocator::Decision Allocator::try_to_decide(const Job& job, const ChannelReques
       if (channel == kNoChannel) return exhausted(job);
       decision.taken.push_back(channel);
     }
-    grant.parts.push_back(
-        {std::string(nodes), {decision.taken.begin() + begin, decision.taken.end()}});
+    grant.parts.push_back({.nodes = std::string(nodes),
+                           .channels = {decision.taken.begin() + begin, decision.taken.end()}});
     decision.holds.reserve(placement.domains.size());
     for (const DomainId domain : placement.domains) {
       for (const Channel channel : grant.parts.back().channels) {

@@ -23,7 +23,7 @@ class Allocator {
   // Always gives a Grant; it may be a refusal.
   GrantHandle start(const Job& job, Time now);
   // The job is ending. Its channels are released once it has left COMPLETING.
-  void complete(GrantHandle handle);
+  void complete(GrantHandle handle, Time now);
 
   GrantHandle adopt(std::string_view encoded);
   // Empty once it is released. Slurm asks for each job's when it saves its state, so this is also

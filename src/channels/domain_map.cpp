@@ -13,7 +13,7 @@ DomainMap::DomainMap(const std::vector<DomainConfig>& domains) : names_{"(unlist
     const DomainId id = entry->second;
     domain.nodes.for_each_run([&](const HostRun& run) {
       make_key(run, key);
-      spans_[key].push_back({run.first, run.last, id});
+      spans_[key].push_back({.first = run.first, .last = run.last, .domain = id});
     });
   }
   for (auto& entry : spans_) sort_and_merge(entry.second);

@@ -8,7 +8,7 @@
 namespace fabric {
 namespace {
 
-constexpr WireFormat kBatchFormat = {"SFJN", 1, "an entry"};
+constexpr WireFormat kBatchFormat = {.tag = "SFJN", .newest_version = 1, .description = "an entry"};
 
 // Sorting these is several times faster than a set of 100,000 Grants, which misses the cache.
 uint64_t fingerprint_of(std::string_view grant) {
@@ -21,12 +21,14 @@ uint64_t fingerprint_of(std::string_view grant) {
 Event EventList::operator[](size_t index) const {
   const Head& head = heads_[index];
   const size_t begin = index > 0 ? heads_[index - 1].grant_end : 0;
-  return {head.released != 0, head.time, {grants_.data() + begin, head.grant_end - begin}};
+  return {.released = head.released != 0,
+          .time = head.time,
+          .grant = {grants_.data() + begin, head.grant_end - begin}};
 }
 
 void EventList::add(const Event& event) {
   const size_t begin = grants_.size();
-  heads_.push_back({event.time, begin, event.released});
+  heads_.push_back({.time = event.time, .grant_end = begin, .released = event.released});
   grants_ += event.grant;
   heads_.back().grant_end = grants_.size();
 }
@@ -37,7 +39,7 @@ void EventList::clear() {
 }
 
 std::string EventList::encode() const {
-  WireWriter out(kBatchFormat);
+  WireWriter out(kBatchFormat, 1);
   out.u32(size());
   for (size_t index = 0; index < size(); ++index) {
     const Event event = (*this)[index];
@@ -51,28 +53,28 @@ std::string EventList::encode() const {
 void EventList::add_encoded(std::string_view bytes) {
   WireReader in(kBatchFormat, bytes);
   for (uint32_t left = in.count(); left > 0; --left) {
-    add({in.u8() != 0, static_cast<Time>(in.u64()), in.text()});
+    add({.released = in.u8() != 0, .time = static_cast<Time>(in.u64()), .grant = in.text()});
   }
   in.finish();
 }
 
 GrantAudit::GrantAudit(const EventList& events) : events_(events) {
-  sightings_.reserve(2 * events.size());
+  mentions_.reserve(2 * events.size());
   for (size_t index = 0; index < events.size(); ++index) {
-    sightings_.emplace_back(fingerprint_of(events[index].grant), index);
+    mentions_.emplace_back(fingerprint_of(events[index].grant), index);
   }
 }
 
 void GrantAudit::note_job_has(std::string_view grant) {
-  if (!events_.empty()) sightings_.emplace_back(fingerprint_of(grant), events_.size());
+  if (!events_.empty()) mentions_.emplace_back(fingerprint_of(grant), events_.size());
 }
 
 std::vector<std::string_view> GrantAudit::unaccounted() && {
-  std::sort(sightings_.begin(), sightings_.end());
+  std::sort(mentions_.begin(), mentions_.end());
   std::vector<std::string_view> grants;
-  for (size_t at = 0; at < sightings_.size(); ++at) {
-    const auto [fingerprint, event] = sightings_[at];
-    const bool is_latest = at + 1 == sightings_.size() || sightings_[at + 1].first != fingerprint;
+  for (size_t at = 0; at < mentions_.size(); ++at) {
+    const auto [fingerprint, event] = mentions_[at];
+    const bool is_latest = at + 1 == mentions_.size() || mentions_[at + 1].first != fingerprint;
     if (is_latest && event < events_.size() && !events_[event].released) {
       grants.push_back(events_[event].grant);
     }

@@ -51,10 +51,10 @@ class GrantAudit {
 
  private:
   // A Grant's fingerprint, and the index of its event: past the last, for a job's.
-  using Sighting = std::pair<uint64_t, size_t>;
+  using Mention = std::pair<uint64_t, size_t>;
 
   const EventList& events_;
-  std::vector<Sighting> sightings_;
+  std::vector<Mention> mentions_;
 };
 
 }  // namespace fabric

@@ -3,13 +3,14 @@
 #include <ctime>
 
 #include "config/config.h"
-#include "config/host_list.h"
 #include "os/wire.h"
+#include "syntax/host_list.h"
 
 namespace fabric {
 namespace {
 
-constexpr WireFormat kFormat = {"SFGR", 1, "the job's channel Grant"};
+constexpr WireFormat kFormat = {
+    .tag = "SFGR", .newest_version = 1, .description = "the job's channel Grant"};
 
 }  // namespace
 
@@ -33,7 +34,7 @@ std::vector<Channel> Grant::channels_on(std::string_view node) const {
 }
 
 std::string Grant::encode() const {
-  WireWriter out(kFormat);
+  WireWriter out(kFormat, 1);
   out.u32(job_id);
   out.u32(user_id);
   out.u64(issued);

@@ -142,8 +142,13 @@ void Journal::append(const EventList& events) {
   const Fd file(
       check_call(openat(folder.get(), kCurrentFile, kFlags, 0600), "open ", kCurrentFile));
   write_all(file, kCurrentFile, encode_line(events));
+  check_call(fdatasync(file.get()), "sync ", kCurrentFile);
 
-  if (file_begun_ == 0) file_begun_ = events[0].time;
+  if (file_begun_ == 0) {
+    // This makes the new file's name last, and the renaming of the one before it.
+    check_call(fsync(folder.get()), "sync the folder of ", kCurrentFile);
+    file_begun_ = events[0].time;
+  }
   const Time latest = events[events.size() - 1].time;
   if (latest - file_begun_ > horizon_ || lseek(file.get(), 0, SEEK_CUR) > kFullFile) {
     check_call(renameat(folder.get(), kCurrentFile, folder.get(), kPreviousFile), "rename ",

@@ -24,7 +24,7 @@ class Journal {
   // Oldest first.
   EventList read();
   void record(const Event& event);
-  // Waits until all that was recorded is in the file.
+  // Waits until all that was recorded is on the disk.
   void flush();
 
  private:

@@ -34,13 +34,19 @@ bool Ledger::could_be_handle(GrantHandle handle) {
 
 GrantHandle Ledger::adopt(std::string_view encoded) {
   needs_rebuild_ = true;
-  return entries_.insert({std::string(encoded)});
+  return entries_.insert({.encoded = std::string(encoded)});
 }
 
 void Ledger::restore(Time now) {
   history_ = journal_.read();
   restored_at_ = now;
   needs_rebuild_ = true;
+  // Another controller may have had control meanwhile, so only the journal and the jobs count.
+  pool_ = empty_pool(config_, domains_);
+  entries_.for_each([&](GrantHandle handle, Entry& entry) {
+    entry.holds.clear();
+    if (entry.forgotten) entries_.erase(handle);
+  });
 }
 
 // The domains are worked out afresh, since fabric.conf may have changed under the job.
@@ -92,8 +98,10 @@ void Ledger::reclaim(const Job& job, Entry& entry) {
 
 void Ledger::hold_for_forgotten_job(std::string_view encoded) {
   try {
-    const GrantHandle handle = entries_.insert(
-        {.encoded = std::string(encoded), .holds = holds_of(encoded), .watched = true});
+    const GrantHandle handle = entries_.insert({.encoded = std::string(encoded),
+                                                .holds = holds_of(encoded),
+                                                .watched = true,
+                                                .forgotten = true});
     watched_.push_back(handle);
     take_effect(handle, *entries_.find(handle));
   } catch (const Error& error) {
@@ -101,8 +109,22 @@ void Ledger::hold_for_forgotten_job(std::string_view encoded) {
   }
 }
 
+// Its job ended and was purged since Slurm loaded it, perhaps a moment ago, so its channels rest.
+void Ledger::release_unclaimed(GrantHandle handle, Entry& entry, Time now) {
+  entry.het_id = 0;
+  try {
+    if (entry.holds.empty()) {
+      entry.holds = holds_of(entry.encoded);
+      take_effect(handle, entry);
+    }
+  } catch (const Error& error) {
+    log_debug(error.what());  // A Grant that cannot be read names no number to rest.
+  }
+  release(handle, now);
+}
+
+// The pool is kept, and with it the rests that began since the journal was read.
 void Ledger::rebuild(Time now) {
-  pool_ = empty_pool(config_, domains_);
   het_components_.clear();
   watched_.clear();
   replay_releases(now);
@@ -113,12 +135,18 @@ void Ledger::rebuild(Time now) {
     Entry* entry = entries_.find(job.grant);
     if (entry == nullptr) return;
     audit.note_job_has(entry->encoded);
+    const std::vector<Hold> held_before = std::exchange(entry->holds, {});
     reclaim(job, *entry);
     take_effect(job.grant, *entry);
+    for (const auto [domain, channel] : held_before) pool_.release(domain, channel, now);
     if (entry->watched) watched_.push_back(job.grant);
   });
-  entries_.for_each([&](GrantHandle handle, const Entry& entry) {
-    if (entry.job_id == 0) entries_.erase(handle);
+  entries_.for_each([&](GrantHandle handle, Entry& entry) {
+    if (entry.forgotten) {
+      watched_.push_back(handle);
+    } else if (entry.job_id == 0) {
+      release_unclaimed(handle, entry, now);
+    }
   });
   for (const std::string_view encoded : std::move(audit).unaccounted()) {
     hold_for_forgotten_job(encoded);
@@ -135,19 +163,25 @@ void Ledger::take_effect(GrantHandle handle, const Entry& entry) {
 }
 
 GrantHandle Ledger::add(const Job& job, const Grant& grant, std::vector<Hold> holds, Time now) {
-  const GrantHandle handle =
-      entries_.insert({grant.encode(), std::move(holds), job.id, job.het_id});
+  const GrantHandle handle = entries_.insert({.encoded = grant.encode(),
+                                              .holds = std::move(holds),
+                                              .job_id = job.id,
+                                              .het_id = job.het_id});
   const Entry& entry = *entries_.find(handle);
   take_effect(handle, entry);
-  if (!entry.holds.empty()) journal_.record({false, now, entry.encoded});
+  if (!entry.holds.empty())
+    journal_.record({.released = false, .time = now, .grant = entry.encoded});
   trace(entry, "granted");
   return handle;
 }
 
-void Ledger::watch(GrantHandle handle) {
+void Ledger::watch(GrantHandle handle, Time now) {
   Entry* entry = entries_.find(handle);
-  if (needs_rebuild_ || entry == nullptr) return;
-  if (!std::exchange(entry->watched, true)) watched_.push_back(handle);
+  if (entry == nullptr || std::exchange(entry->watched, true)) return;
+  if (!needs_rebuild_) return watched_.push_back(handle);
+  // Nothing is released before the rebuild. If the job is purged and the controller restarts
+  // first, this is all that tells of a Grant that has aged out of the journal.
+  journal_.record({.released = false, .time = now, .grant = entry->encoded});
 }
 
 void Ledger::release(GrantHandle handle, Time now) {
@@ -155,7 +189,7 @@ void Ledger::release(GrantHandle handle, Time now) {
   if (found == nullptr) return;
   const Entry& entry = *found;
   if (!entry.holds.empty()) {
-    journal_.record({true, now, entry.encoded});
+    journal_.record({.released = true, .time = now, .grant = entry.encoded});
     trace(entry, "released");
   }
   for (const auto [domain, channel] : entry.holds) pool_.release(domain, channel, now);
@@ -167,7 +201,7 @@ void Ledger::release(GrantHandle handle, Time now) {
 }
 
 bool Ledger::is_gone(GrantHandle handle, const Entry& entry, Time now) const {
-  if (entry.job_id == 0) return now - restored_at_ >= kForgottenJobGrace;
+  if (entry.forgotten) return now - restored_at_ >= kForgottenJobGrace;
   const auto job = scheduler_.find_job(entry.job_id);
   return !job || job->grant != handle || !job->may_have_processes();
 }

@@ -48,7 +48,7 @@ class Ledger {
 
   GrantHandle add(const Job& job, const Grant& grant, std::vector<Hold> holds, Time now);
   // Slurm has no hook for the end of COMPLETING, so jobs that are ending are watched.
-  void watch(GrantHandle handle);
+  void watch(GrantHandle handle, Time now);
   void release(GrantHandle handle, Time now);
   void release_if_gone(GrantHandle handle, Time now);
   // Looks at the watched jobs: all of them if `urgent`, else the next few in turn.
@@ -62,15 +62,17 @@ class Ledger {
   struct Entry {
     std::string encoded;
     std::vector<Hold> holds;
-    uint32_t job_id = 0;  // 0 if Slurm forgot the job
+    uint32_t job_id = 0;
     uint32_t het_id = 0;
     bool watched = false;
+    bool forgotten = false;  // only the journal knows of its job
   };
 
   std::vector<Hold> holds_of(std::string_view encoded);
   void replay_releases(Time now);
   void reclaim(const Job& job, Entry& entry);
   void hold_for_forgotten_job(std::string_view encoded);
+  void release_unclaimed(GrantHandle handle, Entry& entry, Time now);
   void take_effect(GrantHandle handle, const Entry& entry);
   bool is_gone(GrantHandle handle, const Entry& entry, Time now) const;
   void trace(const Entry& entry, std::string_view verb) const;

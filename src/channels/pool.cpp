@@ -33,7 +33,7 @@ Channel Pool::choose(std::span<const DomainId> domains, std::span<const Channel>
   for (const Channel channel : excluded) set_bit(scratch_, channel);
   for (const DomainId id : domains) {
     Domain& domain = domains_[id];
-    if (domain.closers > 0) return kNoChannel;
+    if (domain.whole_domain_holds > 0) return kNoChannel;
     wake_rested(domain, now);
     const std::vector<uint64_t>& words = domain.held_or_resting;
     if (scratch_.size() < words.size()) scratch_.resize(words.size());
@@ -96,7 +96,7 @@ void Pool::end_rest(Domain& domain, Channel channel) {
 void Pool::hold(DomainId id, Channel channel) {
   Domain& domain = domains_[id];
   if (channel == kWholeDomain) {
-    ++domain.closers;
+    ++domain.whole_domain_holds;
     return;
   }
   if (domain.slots.size() <= channel) domain.slots.resize(channel + 1);
@@ -108,7 +108,7 @@ void Pool::hold(DomainId id, Channel channel) {
 void Pool::release(DomainId id, Channel channel, Time now) {
   Domain& domain = domains_[id];
   if (channel == kWholeDomain) {
-    --domain.closers;
+    --domain.whole_domain_holds;
     return;
   }
   Slot& slot = domain.slots[channel];
@@ -123,7 +123,8 @@ void Pool::release(DomainId id, Channel channel, Time now) {
 
 bool Pool::is_held(DomainId id, Channel channel) const {
   const Domain& domain = domains_[id];
-  return domain.closers > 0 || (channel < domain.slots.size() && domain.slots[channel].holders > 0);
+  return domain.whole_domain_holds > 0 ||
+         (channel < domain.slots.size() && domain.slots[channel].holders > 0);
 }
 
 }  // namespace fabric

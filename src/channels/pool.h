@@ -41,7 +41,7 @@ class Pool {
     Time oldest_freed = 0;
     Channel oldest = kNoChannel;
     Channel newest = kNoChannel;
-    uint32_t closers = 0;
+    uint32_t whole_domain_holds = 0;
   };
 
   static void end_rest(Domain& domain, Channel channel);

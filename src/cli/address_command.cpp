@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "cli/address_change.h"
+#include "address/address_change.h"
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/site.h"
@@ -13,17 +13,8 @@ namespace {
 
 void show(const std::vector<InfinibandInterface>& interfaces, bool as_json, Console& console) {
   if (as_json) {
-    Json json(console.out);
-    return json.document([&] {
-      json.key("interfaces").objects(interfaces, [&](const InfinibandInterface& interface) {
-        const VirtualFunction vf = interface.vf.value_or(VirtualFunction());
-        json.field("name", interface.name);
-        json.field("address", colon_hex(interface.address));
-        json.field("guid", colon_hex(guid_of(interface.address)));
-        json.field("physfn", vf.card);
-        json.field("vf_index", vf.index);
-      });
-    });
+    console.out = interfaces_json(interfaces);
+    return;
   }
   std::vector<Row> rows;
   for (const InfinibandInterface& interface : interfaces) {
@@ -52,14 +43,8 @@ void set(const Options& options, const InfinibandInterface& interface, Console& 
   if (!dry_run) apply_uninterrupted(change);
 
   if (options.has("json")) {
-    Json json(console.out);
-    return json.document([&] {
-      json.field("name", interface.name);
-      json.field("old_address", colon_hex(interface.address));
-      json.field("address", colon_hex(address));
-      json.field("dry_run", dry_run);
-      json.key("steps").list(change.steps, [&](const auto& step) { json.value(step.description); });
-    });
+    console.out = address_change_json(interface, address, change, dry_run);
+    return;
   }
   for (const ChangeStep& step : change.steps) {
     console.out += (dry_run ? "would " : "done: ") + printable(step.description) + "\n";

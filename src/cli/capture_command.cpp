@@ -1,9 +1,10 @@
 #include <fcntl.h>
 
+#include "address/hardware_address.h"
 #include "cli/archive.h"
 #include "cli/commands.h"
-#include "cli/hardware_address.h"
 #include "cli/site.h"
+#include "families/probe.h"
 #include "inventory/sockets.h"
 #include "os/file.h"
 
@@ -32,10 +33,12 @@ int capture_command(const Options& options, Console& console) {
 
   Recording recording;
   const SysDir root = open_sysroot(options, &recording);
-  probe_files(root);
-  find_infiniband_interfaces(root);
+  // A node with files that fail is the kind that gets reported, so its capture must still be made.
+  Inventory inventory = probe_files(root);
+  const SysDir tolerant_root = root.noting_failures_in(inventory.failures);
+  find_infiniband_interfaces(tolerant_root);
   for (const SocketKind kind : {SocketKind::package, SocketKind::numa_node}) {
-    [[maybe_unused]] const Sockets read(root, kind);
+    [[maybe_unused]] const Sockets read(tolerant_root, kind);
   }
 
   std::string archive = to_tar(recording);
@@ -45,6 +48,7 @@ int capture_command(const Options& options, Console& console) {
   } else {
     write_new_file(path, archive);
   }
+  for (const std::string& failure : inventory.failures) console.note(failure + "; it is left out");
   return 0;
 }
 

@@ -1,16 +1,13 @@
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/site.h"
+#include "registration/node_update.h"
 #include "report/findings.h"
-#include "report/node_update.h"
 
 namespace fabric {
 namespace {
 
 bool is_critical(const Finding& finding) { return finding.severity == Severity::critical; }
-const char* severity_name(const Finding& finding) {
-  return is_critical(finding) ? "critical" : "warning";
-}
 
 // What --update did. A failure to reach Slurm does not hide the findings.
 struct Outcome {
@@ -54,23 +51,6 @@ void print_text(const std::string& node, const Findings& findings, const Outcome
   for (const std::string& action : outcome.actions) console.out += node + ": " + action + "\n";
 }
 
-void print_json(const std::string& node, const Findings& findings, const Outcome& outcome,
-                int status, Console& console) {
-  constexpr const char* kStatusNames[] = {"ok", "warning", "critical", "unknown"};
-  Json json(console.out);
-  json.document([&] {
-    json.field("node", node);
-    json.field("status", kStatusNames[status]);
-    json.key("findings").objects(findings, [&](const Finding& finding) {
-      json.field("id", finding.id);
-      json.field("severity", severity_name(finding));
-      json.field("cause", finding.cause);
-      json.field("cure", finding.cure);
-    });
-    json.key("actions").values(outcome.actions);
-  });
-}
-
 }  // namespace
 
 int check_command(const Options& options, Console& console) {
@@ -85,7 +65,12 @@ int check_command(const Options& options, Console& console) {
   }
   const SysDir root = open_sysroot(options);
   const Inventory inventory = probe(options, console);
-  CheckedNode node{site.node_name, inventory, site.config, root, site.conf_dir, live};
+  CheckedNode node = {.name = site.node_name,
+                      .inventory = inventory,
+                      .config = site.config,
+                      .root = root,
+                      .conf_dir = site.conf_dir,
+                      .live = live};
   if (site.slurm) node.slurm = site.slurm->setup();
   const Findings findings = check_node(node);
 
@@ -100,7 +85,8 @@ int check_command(const Options& options, Console& console) {
   }
 
   if (options.has("json")) {
-    print_json(node.name, findings, outcome, status, console);
+    constexpr const char* kStatusNames[] = {"ok", "warning", "critical", "unknown"};
+    console.out = check_json(node.name, kStatusNames[status], findings, outcome.actions);
   } else {
     print_text(node.name, findings, outcome, console);
   }

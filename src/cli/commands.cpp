@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "families/family.h"
 #include "os/text.h"
 
 namespace fabric {
@@ -19,7 +20,7 @@ struct Command {
   std::string_view name;
   std::string_view operands;
   size_t most_operands;
-  std::string_view summary;
+  std::string summary;
   int (*run)(const Options&, Console&);
   std::vector<OptionSpec> options;
 };
@@ -37,7 +38,7 @@ std::vector<Command> all_commands() {
        probe_command, {kJson, kSysroot, kHelp}},
       {"features", "", 0, "print the node's features",
        features_command, {kConf, kJson, kNode, kFabricConf, kSysroot, kHelp}},
-      {"gres", " [NAME...]", SIZE_MAX, "print gres.conf lines for rdma, dsa, iaa and render",
+      {"gres", " [NAME...]", SIZE_MAX, "print gres.conf lines for " + join(gres_names(), ", "),
        gres_command, {kNoCores, kJson, kNode, kFabricConf, kSysroot, kHelp}},
       {"check", "", 0, "look for faults; exit 0 (none), 1 (warning), 2 (critical) or 3 (unchecked)",
        check_command, {kUpdate, kDrain, kJson, kNode, kFabricConf, kSysroot, kHelp}},

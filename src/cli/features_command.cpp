@@ -9,21 +9,18 @@ namespace fabric {
 int features_command(const Options& options, Console& console) {
   if (options.has("conf") && options.has("json")) throw UsageError("choose --conf or --json");
   const Site site = find_site(options, kExitFailure);
-  const Features features = features_of(probe(options, console), site.config);
+  const Inventory inventory = probe(options, console);
+  const Features features = features_of(inventory, site.config);
   const std::string list = join(features, ",");
 
   if (options.has("json")) {
-    Json json(console.out);
-    json.document([&] {
-      json.field("node", site.node_name);
-      json.key("features").values(features);
-    });
+    console.out = features_json(site.node_name, features);
   } else if (options.has("conf")) {
     console.out = "NodeName=" + site.node_name + (list.empty() ? "" : " Features=" + list) + "\n";
   } else {
     console.out = list + "\n";
   }
-  return 0;
+  return report_failures(inventory, console);
 }
 
 }  // namespace fabric

@@ -3,17 +3,17 @@
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/site.h"
-#include "inventory/gres_conf.h"
-#include "inventory/slurm_files.h"
 #include "os/text.h"
 #include "report/gres_lines.h"
+#include "slurm_files/gres_conf.h"
+#include "slurm_files/reader.h"
 
 namespace fabric {
 namespace {
 
-// In the order of kGresNames, however they were asked for.
+// In the order of gres_names(), however they were asked for.
 std::vector<std::string> wanted_names(const std::vector<std::string>& asked) {
-  std::vector<std::string> names(std::begin(kGresNames), std::end(kGresNames));
+  std::vector<std::string> names = gres_names();
   for (const std::string& name : asked) {
     if (std::count(names.begin(), names.end(), name) == 0) {
       throw UsageError(quote(name) + " is not one of " + join(names, ", "));
@@ -37,39 +37,14 @@ Sockets find_sockets(const Options& options, const Site& site) {
   return {open_sysroot(options), by_numa ? SocketKind::numa_node : SocketKind::package};
 }
 
-void note_left_out(const std::string& gres, const Inventory& inventory,
+void note_left_out(const GresConfig& settings, const Inventory& inventory,
                    const std::set<std::string>& withheld, Console& console) {
-  const auto note = [&](const std::string& name, const std::string& reason) {
-    if (!reason.empty()) console.note(name + " is not offered: " + reason);
-  };
-  if (gres == "rdma") {
-    for (const RdmaDevice& device : inventory.rdma.devices) note(device.name, device.reason);
-    for (const IdleAdapter& idle : inventory.rdma.idle_adapters)
-      note(idle.pci.address, idle.reason);
-  }
-  for (const Accelerator& device : inventory.idxd.devices) {
-    if (device.kind == gres) note(device.name, device.reason);
-  }
-  if (gres == "render") {
-    for (const std::string& path : withheld) note(path, "gres/gpu owns it");
-  }
-}
-
-void print_json(const std::string& node, const std::vector<GresEntry>& entries, Console& console) {
-  Json json(console.out);
-  json.document([&] {
-    json.field("node", node);
-    json.field("gres", gres_value(entries));
-    json.key("units").objects(entries, [&](const GresEntry& entry) {
-      json.field("gres", entry.gres);
-      json.field("name", entry.unit.name);
-      json.field("type", entry.unit.type);
-      json.field("pci", entry.unit.pci.address);
-      json.field("shares", entry.unit.shares);
-      json.field("cores", entry.cores);
-      json.key("files").values(files_of(entry.unit));
-    });
-  });
+  const Family& family = family_of_gres(settings.name);
+  std::vector<LeftOut> all;
+  if (family.left_out != nullptr) all = family.left_out(inventory, settings);
+  for (const std::string& path : withheld)
+    all.push_back({.name = path, .reason = "gres/gpu owns it"});
+  for (const auto& [name, reason] : all) console.note(name + " is not offered: " + reason);
 }
 
 }  // namespace
@@ -79,22 +54,24 @@ int gres_command(const Options& options, Console& console) {
   const Site site = find_site(options, kExitFailure);
   const Inventory inventory = probe_without_programs(options, console);
   const Sockets sockets = find_sockets(options, site);
-  const std::set<std::string> withheld = gpu_owned_render_nodes(
-      read_gres_conf(site.conf_dir + "/gres.conf", site.node_name), inventory.drm);
+  const GresConf conf = read_gres_conf(site.conf_dir + "/gres.conf", site.node_name);
 
   std::vector<GresEntry> entries;
   for (const std::string& gres : names) {
-    for (const Unit& unit : units_of(gres, inventory, site.config, withheld)) {
-      entries.push_back({gres, unit, sockets.cores_near(unit.pci.local_cpus)});
+    const GresConfig settings = site.config.gres_settings(gres);
+    const auto withheld = nodes_of_gres_gpu(family_of_gres(gres), inventory, conf);
+    for (const Unit& unit : units_of(settings, inventory, withheld)) {
+      entries.push_back(
+          {.gres = gres, .unit = unit, .cores = sockets.cores_near(unit.pci.local_cpus)});
     }
-    note_left_out(gres, inventory, withheld, console);
+    note_left_out(settings, inventory, withheld, console);
   }
   if (options.has("json")) {
-    print_json(site.node_name, entries, console);
+    console.out = gres_json(site.node_name, entries);
   } else {
     console.out = gres_conf_text(site.node_name, entries);
   }
-  return 0;
+  return report_failures(inventory, console);
 }
 
 }  // namespace fabric

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "cli/probe_json.h"
+#include "cli/json.h"
 #include "cli/site.h"
 #include "os/text.h"
 
@@ -110,15 +110,17 @@ void print_drm(Console& console, const DrmInventory& drm) {
 
 int probe_command(const Options& options, Console& console) {
   const Inventory inventory = probe(options, console);
+  report_failures(inventory, console);
   if (options.has("json")) {
-    console.out = inventory_json(inventory);
+    console.out = probe_json(inventory);
     return 0;
   }
   print_rdma(console, inventory.rdma);
   print_imex(console, inventory.imex);
   print_idxd(console, inventory.idxd);
   print_drm(console, inventory.drm);
-  if (console.out.empty()) console.out = "No RDMA, IMEX, DSA, IAA or render hardware was found.\n";
+  if (console.out.empty() && inventory.failures.empty())
+    console.out = "No RDMA, IMEX, DSA, IAA or render hardware was found.\n";
   return 0;
 }
 

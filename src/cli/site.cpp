@@ -6,7 +6,9 @@
 #include <cstdlib>
 
 #include "api/setup.h"
+#include "cli/commands.h"
 #include "config/load.h"
+#include "families/probe.h"
 #include "os/text.h"
 
 namespace fabric {
@@ -18,7 +20,7 @@ std::string find_slurm_conf() {
   for (const char* path :
        {FABRIC_SYSCONFDIR "/slurm/slurm.conf", FABRIC_SYSCONFDIR "/slurm.conf",
         "/etc/slurm/slurm.conf", "/usr/local/etc/slurm.conf", "/run/slurm/conf/slurm.conf"}) {
-    if (access(path, F_OK) == 0) return path;
+    if (access(path, F_OK) == 0 || errno != ENOENT) return path;
   }
   return "";
 }
@@ -90,6 +92,13 @@ Inventory probe(const Options& options, Console& console) {
 
 Inventory probe_without_programs(const Options& options, Console& console) {
   return with_caveats(probe_files(open_sysroot(options)), console);
+}
+
+int report_failures(const Inventory& inventory, Console& console) {
+  for (const std::string& failure : inventory.failures) console.note(failure);
+  if (inventory.failures.empty()) return 0;
+  console.note("so the output may be incomplete");
+  return kExitFailure;
 }
 
 }  // namespace fabric

@@ -30,4 +30,8 @@ Inventory probe(const Options& options, Console& console);
 // The same from files alone.
 Inventory probe_without_programs(const Options& options, Console& console);
 
+// Names the files that could not be read, and gives the exit status for output that is meant
+// for Slurm's configuration.
+int report_failures(const Inventory& inventory, Console& console);
+
 }  // namespace fabric

@@ -9,7 +9,7 @@
 #include <cstring>
 
 #include "api/setup.h"
-#include "cli/slurm_module.h"
+#include "api/slurm_module.h"
 #include "os/error.h"
 
 namespace fabric {
@@ -81,8 +81,12 @@ NodeRecord SlurmClient::load_node(const std::string& node) const {
   const FatalStatus guard(fatal_status_);
   fabric_node_record record{};
   check(module_->load_node(node.c_str(), &record), "ask slurmctld about node " + node);
-  return {from_c(record.available), from_c(record.active), from_c(record.reason),
-          record.drained,           record.out_of_service, record.rebooting};
+  return {.available = from_c(record.available),
+          .active = from_c(record.active),
+          .reason = from_c(record.reason),
+          .drained = record.drained,
+          .out_of_service = record.out_of_service,
+          .rebooting = record.rebooting};
 }
 
 void SlurmClient::set_features(const std::string& node, const NodeUpdate& update) const {

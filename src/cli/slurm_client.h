@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "config/slurm_setup.h"
-#include "report/node_update.h"
+#include "registration/node_update.h"
+#include "slurm_files/slurm_setup.h"
 
 struct fabric_slurm_module;
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "config/syntax.h"
-#include "config/values.h"
 #include "os/error.h"
 #include "os/text.h"
+#include "syntax/lines.h"
+#include "syntax/values.h"
 
 namespace fabric {
 namespace {
@@ -32,6 +32,13 @@ constexpr GlobalKey kGlobalKeys[] = {
     {"ImexFence", [](Config& c, const Value& v) { c.imex_fence = v.yes_or_no(); }},
     {"SoftRdma", [](Config& c, const Value& v) { c.soft_rdma = v.yes_or_no(); }},
 };
+
+std::string list_feature_prefixes() {
+  std::vector<std::string> prefixes;
+  for (const Family& family : all_families()) prefixes.emplace_back(family.feature_prefix);
+  prefixes.erase(std::unique(prefixes.begin(), prefixes.end()), prefixes.end());
+  return join({prefixes.begin(), prefixes.end() - 1}, ", ") + " or " + prefixes.back();
+}
 
 // Builds a Config from lines, and remembers enough of them to report conflicts.
 class Reader {
@@ -91,8 +98,9 @@ class Reader {
     if (!nodes) throw Error(line.place + ": ImexDomain needs Nodes=, such as Nodes=gb[01-18]");
 
     const bool none = equals_ignoring_case(name.text(), kNoDomain);
-    config_.domains.push_back(
-        {std::string(none ? kNoDomain : name.text()), read_nodes(*nodes), line.place});
+    config_.domains.push_back({.name = std::string(none ? kNoDomain : name.text()),
+                               .nodes = read_nodes(*nodes),
+                               .place = line.place});
     const DomainConfig& domain = config_.domains.back();
     domain.nodes.for_each([&](const std::string& node) {
       const size_t index = domain_of_node_.emplace(node, config_.domains.size() - 1).first->second;
@@ -105,11 +113,11 @@ class Reader {
 
   void read_gres(const ConfigLine& line, const Value& name) {
     GresConfig gres;
-    gres.name = name.one_of({std::begin(kGresNames), std::end(kGresNames)});
+    gres.name = name.one_of(gres_names());
     reject_repeat(line, "Gres=" + gres.name);
     std::vector<std::string> keys = {"Gres", "Shares"};
-    if (gres.name == "render") keys.emplace_back("Alias");
-    if (gres.name == "rdma") keys.emplace_back("Issm");
+    const std::string_view own_key = family_of_gres(gres.name).own_key;
+    if (!own_key.empty()) keys.emplace_back(own_key);
     allow_only(line, keys);
 
     if (const auto shares = find_value(line, "Shares")) gres.shares = shares->number(1, 1024);
@@ -128,16 +136,15 @@ class Reader {
     Expectation expectation;
     for (const std::string_view written : split(features.text(), ", \t")) {
       const std::string feature = to_lower(written);
-      const std::string family = feature.substr(0, feature.find('_'));
-      const bool ours = family == "rdma" || family == "imex" || family == "idxd" || family == "drm";
-      if (!ours || !has_only(feature, "-_.")) {
+      if (!is_fabric_feature(feature) || !has_only(feature, "-_.")) {
         expectation.features.clear();
         break;
       }
       expectation.features.push_back(feature);
     }
     if (expectation.features.empty()) {
-      features.reject("features that start with rdma, imex, idxd or drm, separated by commas");
+      features.reject("features that start with " + list_feature_prefixes() +
+                      ", separated by commas");
     }
     if (const auto nodes = find_value(line, "Nodes")) expectation.nodes = read_nodes(*nodes);
     config_.expectations.push_back(std::move(expectation));
@@ -152,10 +159,10 @@ class Reader {
 }  // namespace
 
 GresConfig Config::gres_settings(std::string_view name) const {
-  for (const GresConfig& settings : gres) {
-    if (settings.name == name) return settings;
-  }
-  return {.name = std::string(name)};
+  const auto listed = std::ranges::find(gres, name, &GresConfig::name);
+  GresConfig settings = listed != gres.end() ? *listed : GresConfig{.name = std::string(name)};
+  settings.soft_rdma = soft_rdma;
+  return settings;
 }
 
 std::vector<std::string> Config::expected_features(std::string_view node) const {

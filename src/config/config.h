@@ -7,7 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "config/host_list.h"
+#include "families/family.h"
+#include "syntax/host_list.h"
 
 namespace fabric {
 
@@ -16,19 +17,11 @@ constexpr uint32_t kLargestChannelCount = 1U << 20;
 constexpr uint32_t kMostChannelsPerJob = 1024;
 constexpr std::string_view kNoDomain = "none";
 constexpr std::string_view kParametersPlace = "SwitchParameters in slurm.conf";
-constexpr std::string_view kGresNames[] = {"rdma", "dsa", "iaa", "render"};
 
 struct DomainConfig {
   std::string name;  // kNoDomain for nodes that take no channel; may repeat
   HostList nodes;
   std::string place;
-};
-
-struct GresConfig {
-  std::string name;
-  uint32_t shares = 1;
-  std::string alias;  // render only
-  bool issm = false;  // rdma only
 };
 
 struct Expectation {

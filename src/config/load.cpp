@@ -1,8 +1,8 @@
 #include "config/load.h"
 
-#include "config/values.h"
 #include "os/error.h"
 #include "os/file.h"
+#include "syntax/values.h"
 
 namespace fabric {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/config.h"
-#include "config/slurm_setup.h"
+#include "slurm_files/slurm_setup.h"
 
 namespace fabric {
 

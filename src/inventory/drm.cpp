@@ -31,7 +31,8 @@ std::map<uint32_t, KfdGpu> read_kfd_gpus_by_minor(const SysDir& kfd) {
   for (const std::string& name : nodes.children()) {
     const auto number = parse_numbered_name(name, "");
     if (!number) continue;
-    KfdGpu gpu{*number, nodes.content(name + "/properties", kLargestTable).value_or("")};
+    KfdGpu gpu{.node = *number,
+               .properties = nodes.content(name + "/properties", kLargestTable).value_or("")};
     const uint32_t render_minor = gpu.get("drm_render_minor");
     if (gpu.get("simd_count") != 0 && render_minor != 0) gpus.emplace(render_minor, std::move(gpu));
   }
@@ -108,6 +109,14 @@ DrmInventory probe_drm(const SysDir& root) {
   }
   for (auto& [render_minor, gpu] : gpus) drm.gpus.push_back(std::move(gpu));
   return drm;
+}
+
+std::string render_node_address(const SysDir& root, const std::string& name) {
+  std::string address = pci_address_of(root.dir("sys/class/drm/" + name));
+  if (!address.empty()) return address;
+  const auto gpus = read_kfd_gpus_by_minor(root.dir("sys/class/kfd/kfd"));
+  const auto gpu = gpus.find(parse_numbered_name(name, "renderD").value_or(0));
+  return gpu != gpus.end() ? gpu->second.slot() + "." + to_hex(gpu->second.low_bits(), 1) : "";
 }
 
 }  // namespace fabric

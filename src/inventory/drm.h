@@ -33,4 +33,7 @@ constexpr const char* kIdlePartitionReason = "the GPU's partition mode does not 
 
 DrmInventory probe_drm(const SysDir& root);
 
+// Where the GPU behind "renderD129" is now, even if that is a partition. Empty if it is on no bus.
+std::string render_node_address(const SysDir& root, const std::string& name);
+
 }  // namespace fabric

@@ -35,8 +35,10 @@ std::vector<GidEntry> read_gid_table(const SysDir& port, bool roce, GidScan scan
     const std::string slot = std::to_string(index);
     const auto gid = read_as(parse_gid, gids, slot);
     if (!gid || gid->unused()) continue;
-    table.push_back(
-        {index, *gid, read_as(parse_roce_version, types, slot), read_text(netdevs, slot)});
+    table.push_back({.index = index,
+                     .gid = *gid,
+                     .roce_version = read_as(parse_roce_version, types, slot),
+                     .netdev = read_text(netdevs, slot)});
     end = std::max(end, index + 1 + kLongestGap);
   }
   return table;

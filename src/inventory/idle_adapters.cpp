@@ -56,7 +56,7 @@ std::vector<IdleAdapter> find_idle_adapters(const SysDir& root,
       continue;
     }
     std::string reason = why_idle(pci.driver);
-    idle.push_back({std::move(pci), std::move(reason)});
+    idle.push_back({.pci = std::move(pci), .reason = std::move(reason)});
   }
   return idle;
 }

@@ -10,8 +10,9 @@ namespace {
 
 // `family` is the kernel's name for the kind: dsa or iax.
 DeviceNode read_queue_node(const SysDir& root, const SysDir& queue, const std::string& family) {
-  DeviceNode node{"/dev/" + family + "/" + queue.name(),
-                  read_as(parse_device_number, queue, family + "!" + queue.name() + "/dev")};
+  DeviceNode node{
+      .path = "/dev/" + family + "/" + queue.name(),
+      .number = read_as(parse_device_number, queue, family + "!" + queue.name() + "/dev")};
   if (node.number) return node;
   const auto driver = find_character_major(root, family);
   const auto index = read_number(queue, "cdev_minor");
@@ -48,13 +49,13 @@ void read_accelerator(const SysDir& root, const SysDir& folder, const std::strin
   for (const std::string& name : folder.children()) {
     if (!name.starts_with("wq") || !is_plain_name(name)) continue;
     const SysDir files = folder.dir(name);
-    WorkQueue queue{name,
-                    device.kind,
-                    device.name,
-                    device.pci,
-                    read_text(files, "state"),
-                    read_text(files, "mode"),
-                    read_text(files, "type")};
+    WorkQueue queue{.name = name,
+                    .kind = device.kind,
+                    .device = device.name,
+                    .pci = device.pci,
+                    .state = read_text(files, "state"),
+                    .mode = read_text(files, "mode"),
+                    .type = read_text(files, "type")};
     queue.reason = why_unusable(queue);
     if (queue.usable()) queue.node = read_queue_node(root, files, family);
     any_usable = any_usable || queue.usable();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 
 #include "inventory/drm.h"
@@ -25,15 +24,7 @@ struct Inventory {
   RdmaInventory rdma;
   IdxdInventory idxd;
   DrmInventory drm;
+  ReadFailures failures;  // the values of these files are unknown above
 };
-
-// Reads sysfs and procfs below the root, and runs nothing.
-Inventory probe_files(const SysDir& root);
-
-// Probes this node, and asks NVIDIA's programs if it has the IMEX driver.
-Inventory probe_this_node();
-
-// The same, but once in a process, so that slurmd's plugins share one probe.
-std::shared_ptr<const Inventory> shared_inventory();
 
 }  // namespace fabric

@@ -35,7 +35,7 @@ std::optional<Bond> find_bond(const SysDir& netdev) {
   for (const char* path : {"bonding", "master/bonding"}) {
     const SysDir bonding = netdev.dir(path);
     if (!bonding) continue;
-    Bond bond{bonding.dir("..").name(), {}};
+    Bond bond{.name = bonding.dir("..").name()};
     const std::string members = read_text(bonding, "slaves");
     for (const std::string_view member : split(members, " ")) bond.members.emplace_back(member);
     std::sort(bond.members.begin(), bond.members.end(), natural_less);

@@ -1,5 +1,7 @@
 #include "inventory/pci.h"
 
+#include <algorithm>
+
 #include "inventory/attribute.h"
 #include "os/text.h"
 
@@ -33,6 +35,16 @@ SysDir find_pci_folder(SysDir device) {
     if (is_pci_address(*name)) return upward.empty() ? std::move(device) : device.dir(upward);
   }
   return device;
+}
+
+std::string pci_address_of(const SysDir& entry) {
+  const auto address_in = [](const std::string& path) {
+    const auto names = split(path, "/");
+    const auto last = std::find_if(names.rbegin(), names.rend(), is_pci_address);
+    return last != names.rend() ? std::string(*last) : "";
+  };
+  const std::string address = address_in(entry.path());
+  return address.empty() ? address_in(entry.dir("device").path()) : address;
 }
 
 PciFunction read_pci_function(const SysDir& folder) {

@@ -29,6 +29,8 @@ struct PciFunction {
 
 // The PCI function that a sysfs device is or hangs off; failing that, the device itself.
 SysDir find_pci_folder(SysDir device);
+// Its address, for an entry of a class or bus folder. Empty if it is on no bus.
+std::string pci_address_of(const SysDir& entry);
 PciFunction read_pci_function(const SysDir& folder);
 
 // "mellanox", or "pci1234" for a vendor without a name here.

@@ -160,6 +160,10 @@ std::vector<uint32_t> active_ports(const SysDir& root, const std::string& device
   return active;
 }
 
+std::string port_name(const RdmaDevice& device, const RdmaPort& port) {
+  return device.name + " port " + std::to_string(port.number);
+}
+
 std::string state_name(std::optional<uint32_t> state) {
   return name_of(state, {"NOP", "DOWN", "INIT", "ARMED", "ACTIVE", "ACTIVE_DEFER"});
 }

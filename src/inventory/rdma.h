@@ -83,6 +83,9 @@ RdmaInventory probe_rdma(const SysDir& root);
 std::vector<uint32_t> active_ports(const SysDir& root, const std::string& device,
                                    const std::vector<uint32_t>& ports);
 
+// "mlx5_0 port 1".
+std::string port_name(const RdmaDevice& device, const RdmaPort& port);
+
 // "ACTIVE" and "LinkUp", as the kernel spells them.
 std::string state_name(std::optional<uint32_t> state);
 std::string physical_state_name(std::optional<uint32_t> state);

@@ -43,8 +43,9 @@ void read_role(RdmaDevice& device, const SysDir& function) {
       device.pci.vendor.value_or(kVendorMellanox) != kVendorMellanox) {
     return;
   }
-  const auto product_data = function.content("vpd", kLargestTable);
-  device.role_unchecked = !product_data && function.denies("vpd");
+  device.role_unchecked = function.denies("vpd");
+  if (device.role_unchecked) return;
+  const auto product_data = function.readable_part("vpd", kLargestTable);
   if (product_data && product_data->find("SMDL=SW_MNG") != std::string::npos) {
     device.management = true;
     device.reason = kBridgeReason;

@@ -1,47 +1,62 @@
 #include "node/fence.h"
 
+#include "node/step_cgroup.h"
 #include "os/device_filter.h"
 #include "os/error.h"
 #include "os/file.h"
-#include "os/text.h"
 
 namespace fabric {
+namespace {
 
-// slurmstepd sits in JOB/step_X/slurm and the tasks below JOB/step_X/user. Slurm attaches programs
-// to JOB, user and the tasks' cgroups, and a second one there would displace or block its own.
-std::string step_cgroup_in(std::string_view proc_cgroup) {
-  constexpr std::string_view kUnified = "0::";
-  constexpr std::string_view kOwnLeaf = "/slurm";
-  for (std::string_view path : split(proc_cgroup, "\n")) {
-    if (!path.starts_with(kUnified) || !path.ends_with(kOwnLeaf)) continue;
-    path.remove_prefix(kUnified.size());
-    path.remove_suffix(kOwnLeaf.size());
-    if (path.substr(path.rfind('/') + 1).starts_with("step_")) return std::string(path);
-  }
-  return "";
+bool is_wanted(const NodeState& node) { return node.settings.fence && node.major; }
+
+std::string explain(const std::string& cause) {
+  return "the step cannot be fenced to its IMEX channel: " + cause +
+         "; an administrator can mend that or set ImexFence=no";
 }
 
-void Fence::locate(Phase phase) {
-  if (!cgroup_.empty() || located_in_ >= phase) return;
-  cgroup_ = step_cgroup_in(read_file("/proc/self/cgroup", 1 << 16).value_or(""));
-  located_in_ = phase;
+}  // namespace
+
+void Fence::attach(const StepPlan& plan) {
+  if (cgroup_.empty() || (progress_->attached && keeps_job_program_)) return;
+  const Fd cgroup = open_folder(plan.node.settings.cgroup_root + cgroup_);
+  keeps_job_program_ = keep_parents_programs(cgroup);
+  if (progress_->attached) return;
+  restrict_major(cgroup, plan.node.major.value(),
+                 plan.channel != kNoChannel ? std::optional(plan.channel) : std::nullopt);
+  *progress_ = {.attached = true, .channel = plan.channel};
 }
 
-void Fence::attach(Phase phase, const std::string& cgroup_root, uint32_t major, Channel channel) {
-  if (good_through_ >= phase) return;
+void Fence::apply(StepEvent event, const StepFacts& facts, const StepPlan& plan) {
+  if (!is_wanted(plan.node) || (event != StepEvent::prepares && event != StepEvent::confined))
+    return;
+  const NodeSettings& settings = plan.node.settings;
   try {
-    locate(phase);
-    if (cgroup_.empty()) return;
-    const Fd cgroup = open_folder(cgroup_root + cgroup_);
-    const bool keeps_job_program = keep_parents_programs(cgroup);
-    if (!attached_) {
-      restrict_major(cgroup, major, channel != kNoChannel ? std::optional(channel) : std::nullopt);
-      attached_ = true;
+    // As early as it can be: later hooks may run where /proc is another namespace's.
+    if (cgroup_.empty()) cgroup_ = find_step_cgroup();
+    if (event == StepEvent::prepares) {
+      // Container plugins run a user's programs before `confined`. The fence can precede them only
+      // if the extern step has had Slurm attach the job's program, for the fence to keep.
+      if (settings.prolog_contain && facts.kind != StepKind::external) attach(plan);
+      return;
     }
-    good_through_ = keeps_job_program ? Phase::after_fork : phase;
+    if (cgroup_.empty() && settings.fence_required)
+      throw Error("slurmstepd is in no step's cgroup");
+    attach(plan);
+    progress_->complete = true;
   } catch (const Error& error) {
-    throw Error(std::string("the step cannot be fenced to its IMEX channel: ") + error.what() +
-                "; an administrator can mend that or set ImexFence=no");
+    failure_ = explain(error.what());
+    throw Error(failure_);
+  }
+}
+
+void Fence::confirm(StepEvent /*event*/, const StepPlan& plan) const {
+  if (!is_wanted(plan.node)) return;
+  if (!failure_.empty()) throw Error(failure_);
+  if (!progress_->complete)
+    throw Error(explain("Slurm called no hook once the step had its cgroup"));
+  if (progress_->attached && progress_->channel != plan.channel) {
+    throw Error(explain("its channel changed after it was fenced"));
   }
 }
 

@@ -1,35 +1,34 @@
 // Has the kernel refuse a step every channel but its own, wherever a node for one may lie.
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <string_view>
 
-#include "channels/grant.h"
+#include "node/resource.h"
+#include "os/shared.h"
 
 namespace fabric {
 
-// Takes /proc/self/cgroup of a slurmstepd. Empty unless Slurm has put it in a step's cgroup on
-// cgroup v2.
-std::string step_cgroup_in(std::string_view proc_cgroup);
-
-class Fence {
+// It goes on the step's own cgroup. Slurm attaches programs to those above and below, where a
+// second one would displace or block its own.
+class Fence : public Resource {
  public:
-  // Between these, Slurm may make the step's cgroup and attach the job's program. Nothing changes
-  // within one, so of its many hooks only the first that succeeds does any work.
-  enum class Phase : uint8_t { none, before_fork, after_fork };
-
-  // Remembers the step's cgroup, if it has one yet: later hooks may run where /proc is another's.
-  void locate(Phase phase);
-  // Does nothing without a cgroup. It must be called after the fork even if it was before, since a
-  // job that predates PrologFlags=Contain has no program of Slurm's until then.
-  void attach(Phase phase, const std::string& cgroup_root, uint32_t major, Channel channel);
+  void apply(StepEvent event, const StepFacts& facts, const StepPlan& plan) override;
+  void confirm(StepEvent event, const StepPlan& plan) const override;
 
  private:
+  // Tasks are forked before the step is confined, and confirm it afterwards.
+  struct Progress {
+    bool attached;
+    bool complete;
+    Channel channel;
+  };
+
+  void attach(const StepPlan& plan);
+
   std::string cgroup_;
-  bool attached_ = false;
-  Phase located_in_ = Phase::none;
-  Phase good_through_ = Phase::none;
+  bool keeps_job_program_ = false;
+  std::string failure_;
+  Shared<Progress> progress_;
 };
 
 }  // namespace fabric

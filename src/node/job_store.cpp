@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
-#include "node/settings.h"
+#include "config/node_settings.h"
 #include "os/error.h"
 #include "os/file.h"
 #include "os/log.h"

@@ -72,6 +72,15 @@ void replace_file_at(const Fd& folder, const std::string& name, std::string_view
   }
 }
 
+bool is_locked(const std::string& path) {
+  const Fd file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  if (!file && errno == ENOENT) return false;
+  check_call(file.get(), "open ", path);
+  struct flock lock = {.l_type = F_RDLCK};
+  check_call(fcntl(file.get(), F_GETLK, &lock), "test the lock on ", path);
+  return lock.l_type != F_UNLCK;
+}
+
 std::vector<std::string> list_folder(const Fd& folder) {
   const Fd reader(check_call(openat(folder.get(), ".", kFolderFlags), "list a folder"));
   std::vector<std::string> names;

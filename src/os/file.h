@@ -26,6 +26,9 @@ std::optional<std::string> read_file_at(const Fd& folder, const std::string& nam
 void replace_file_at(const Fd& folder, const std::string& name, std::string_view content,
                      mode_t mode);
 
+// Whether another process has a write lock on the file, as Slurm's daemons do on their pid files.
+bool is_locked(const std::string& path);
+
 // The names in a folder, in natural order, without "." and "..". The descriptor may be O_PATH.
 std::vector<std::string> list_folder(const Fd& folder);
 

@@ -39,8 +39,9 @@ std::vector<Mount> read_mount_table(const std::string& path) {
   for (libmnt_fs* entry = nullptr; next(table.get(), cursor.get(), &entry) == 0;) {
     unsigned long flags = 0;
     propagation(entry, &flags);
-    mounts.push_back({text_or_empty(target(entry)), text_or_empty(type(entry)),
-                      (flags & (MS_SHARED | MS_SLAVE)) != 0});
+    mounts.push_back({.target = text_or_empty(target(entry)),
+                      .type = text_or_empty(type(entry)),
+                      .propagates = (flags & (MS_SHARED | MS_SLAVE)) != 0});
   }
   return mounts;
 }

@@ -22,11 +22,13 @@ constexpr int kFileFlags = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
 constexpr size_t kPage = 4096;
 constexpr int kMostLinks = 40;
 
-std::optional<std::string> read_link(int folder, const std::string& name) {
-  char target[PATH_MAX];
-  const ssize_t length = readlinkat(folder, name.c_str(), target, sizeof target);
-  if (length <= 0 || length == sizeof target) return std::nullopt;
-  return std::string(target, length);
+bool means_absent(int code) {
+  return code == ENOENT || code == ENOTDIR || code == ENODEV || code == ENXIO;
+}
+
+// How drivers say that an attribute has no value now, as for an unused slot of a GID table.
+bool means_no_value(int code) {
+  return code == EINVAL || code == ENODATA || code == EOPNOTSUPP || code == EAGAIN;
 }
 
 // Fails if any part of the path is a link, and on kernels before 5.6.
@@ -39,26 +41,14 @@ Fd open_without_links([[maybe_unused]] int folder, [[maybe_unused]] const char* 
 #endif
 }
 
-std::optional<std::string> read_bounded(const Fd& file, size_t limit, bool one_read) {
-  std::string content;
-  char block[kPage + 1];
-  while (const ssize_t got = TEMP_FAILURE_RETRY(::read(file.get(), block, sizeof block))) {
-    // A device can fail partway through its vital product data; what came before still counts.
-    if (got < 0) return content.empty() ? std::nullopt : std::optional(content);
-    content.append(block, got);
-    if (content.size() > limit) return std::nullopt;
-    if (one_read) break;
-  }
-  return content;
-}
-
 }  // namespace
 
 struct SysDir::Root {
   Fd fd;
   Recording* recording = nullptr;
+  ReadFailures* failures = nullptr;
   bool kernel_resolves = false;  // the real root, and nothing to record on the way
-  mutable std::mutex recording_mutex;
+  mutable std::mutex mutex;
 };
 
 // Resolves a path one name at a time, and never lets the kernel follow a link or "..".
@@ -74,12 +64,13 @@ class SysDir::Walk {
 
   SysDir to_folder() && {
     while (!pending_.empty()) {
-      if (!leap(0) && !enter(pop())) return {};
+      if (!enter_all_at_once(0) && !enter(pop())) return {};
     }
     if (!reopen()) return {};
     SysDir result;
     result.root_ = start_.root_;
     result.fd_ = folder_ == owned_.get() ? std::move(owned_) : Fd(openat(folder_, ".", kPathFlags));
+    if (!result.fd_) start_.fail_unless_absent(path_, errno);
     result.path_ = std::move(path_);
     return result;
   }
@@ -87,13 +78,17 @@ class SysDir::Walk {
   // Gives the last name, which is in folder() and is not a link.
   std::optional<std::string> to_entry(struct stat& status) {
     while (!pending_.empty()) {
-      leap(1);
+      enter_all_at_once(1);
       std::string name = pop();
       if (!pending_.empty() || name == "..") {
         if (!enter(name)) break;
         continue;
       }
-      if (!reopen() || fstatat(folder_, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) < 0) break;
+      if (!reopen()) break;
+      if (fstatat(folder_, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) < 0) {
+        give_up(name, errno);
+        break;
+      }
       if (!S_ISLNK(status.st_mode)) return name;
       if (!follow(name)) break;
     }
@@ -101,12 +96,17 @@ class SysDir::Walk {
   }
 
  private:
+  bool give_up(const std::string& name, int code) const {
+    start_.fail_unless_absent(path_of(name), code);
+    return false;
+  }
+
   void push(std::string_view path) {
     const auto names = split(path, "/");
     for (auto name = names.rbegin(); name != names.rend(); ++name) {
       if (*name != ".") pending_.emplace_back(*name);
     }
-    may_leap_ = start_.root_->recording == nullptr;
+    may_open_at_once_ = start_.root_->recording == nullptr;
   }
 
   std::string pop() {
@@ -124,9 +124,9 @@ class SysDir::Walk {
   }
 
   // Enters all but the last `kept` names with one call, which works for most targets of links.
-  bool leap(size_t kept) {
-    if (!may_leap_ || pending_.size() <= kept || pending_.back() == "..") return false;
-    may_leap_ = false;
+  bool enter_all_at_once(size_t kept) {
+    if (!may_open_at_once_ || pending_.size() <= kept || pending_.back() == "..") return false;
+    may_open_at_once_ = false;
     if (folder_ >= 0 && pending_.size() == kept + 1) return false;
     std::string path = path_;
     for (auto name = pending_.rbegin(); name != pending_.rend() - kept; ++name) {
@@ -149,8 +149,8 @@ class SysDir::Walk {
     if (folder_ >= 0) return true;
     folder_ = start_.root_->fd.get();
     const auto names = split(path_, "/");
-    return std::all_of(names.begin(), names.end(),
-                       [&](std::string_view name) { return descend(std::string(name)); });
+    const auto descend_to = [&](std::string_view name) { return descend(std::string(name)); };
+    return std::all_of(names.begin(), names.end(), descend_to) || give_up(".", errno);
   }
 
   bool enter(const std::string& name) {
@@ -160,15 +160,16 @@ class SysDir::Walk {
       return true;
     }
     if (!reopen()) return false;
-    if (!descend(name)) return errno != ENOENT && follow(name);
+    if (!descend(name)) return errno == ENOTDIR ? follow(name) : give_up(name, errno);
     path_ = path_of(name);
     start_.record(path_, RecordedEntry::Kind::folder);
     return true;
   }
 
   bool follow(const std::string& name) {
-    const auto target = read_link(folder_, name);
-    if (!target || ++links_ > kMostLinks) return false;
+    const auto target = start_.read_link(folder_, name, path_of(name));
+    if (!target) return false;
+    if (++links_ > kMostLinks) return give_up(name, ELOOP);
     start_.record(path_of(name), RecordedEntry::Kind::link, *target);
     if (target->starts_with('/')) {
       path_.clear();
@@ -184,7 +185,7 @@ class SysDir::Walk {
   std::string path_;
   std::vector<std::string> pending_;  // the next name is last
   int links_ = 0;
-  bool may_leap_ = false;
+  bool may_open_at_once_ = false;
 };
 
 SysDir SysDir::open_root(const std::string& path, Recording* recording) {
@@ -198,9 +199,29 @@ SysDir SysDir::open_root(const std::string& path, Recording* recording) {
   return root;
 }
 
+SysDir SysDir::noting_failures_in(ReadFailures& failures) const {
+  SysDir folder = dir(".");
+  const auto shared = std::make_shared<Root>();
+  shared->fd = Fd(check_call(fcntl(root_->fd.get(), F_DUPFD_CLOEXEC, 0), "open the root folder"));
+  shared->recording = root_->recording;
+  shared->failures = &failures;
+  shared->kernel_resolves = root_->kernel_resolves;
+  folder.root_ = shared;
+  return folder;
+}
+
+bool SysDir::is_this_machine() const { return root_ && root_->kernel_resolves; }
+
+void SysDir::fail_unless_absent(const std::string& path, int code) const {
+  if (means_absent(code)) return;
+  if (root_->failures == nullptr) throw SystemError("read " + path, code);
+  const std::lock_guard lock(root_->mutex);
+  root_->failures->insert(SystemError("read " + path, code).what());
+}
+
 void SysDir::record(const std::string& path, RecordedEntry::Kind kind, std::string content) const {
   if (root_->recording == nullptr) return;
-  const std::lock_guard lock(root_->recording_mutex);
+  const std::lock_guard lock(root_->mutex);
   (*root_->recording)[path] = {kind, std::move(content)};
 }
 
@@ -211,7 +232,8 @@ SysDir SysDir::dir(std::string_view path) const {
 std::vector<std::string> SysDir::names() const {
   try {
     return fd_ ? list_folder(fd_) : std::vector<std::string>();
-  } catch (const SystemError&) {
+  } catch (const SystemError& error) {
+    fail_unless_absent(path_, error.code());
     return {};
   }
 }
@@ -222,41 +244,81 @@ std::vector<std::string> SysDir::children() const {
   return found;
 }
 
-std::optional<std::string> SysDir::read(std::string_view path, size_t limit, bool one_read) const {
-  if (!fd_) return std::nullopt;
-  const auto read_at = [&](int folder, const std::string& name, int flags) {
-    const Fd file(openat(folder, name.c_str(), kFileFlags | flags));
-    return file ? read_bounded(file, limit, one_read) : std::nullopt;
+std::optional<std::string> SysDir::read_link(int folder, const std::string& name,
+                                             const std::string& shown) const {
+  char target[PATH_MAX];
+  const ssize_t length = readlinkat(folder, name.c_str(), target, sizeof target);
+  if (length > 0) return std::string(target, length);
+  if (errno != EINVAL) fail_unless_absent(shown, errno);  // EINVAL: it is no link
+  return std::nullopt;
+}
+
+std::optional<std::string> SysDir::read_at(int folder, const std::string& name,
+                                           const std::string& shown, size_t limit,
+                                           Extent extent) const {
+  const auto give_up = [&](int code) {
+    fail_unless_absent(shown, code);
+    return std::nullopt;
   };
-  if (root_->kernel_resolves) return read_at(fd_.get(), std::string(path), 0);
+  const Fd file(
+      openat(folder, name.c_str(), kFileFlags | (root_->kernel_resolves ? 0 : O_NOFOLLOW)));
+  if (!file) return give_up(errno);
+  std::string content;
+  char block[kPage + 1];
+  while (const ssize_t got = TEMP_FAILURE_RETRY(::read(file.get(), block, sizeof block))) {
+    if (got < 0 && extent == Extent::readable_part && !content.empty()) break;
+    if (got < 0)
+      return extent != Extent::whole && means_no_value(errno) ? std::nullopt : give_up(errno);
+    content.append(block, got);
+    if (content.size() > limit) return give_up(EFBIG);
+    if (extent == Extent::one_read) break;
+  }
+  return content;
+}
+
+std::optional<std::string> SysDir::read(std::string_view path, size_t limit, Extent extent) const {
+  if (!fd_) return std::nullopt;
+  const std::string whole(path);
+  const std::string shown = path.starts_with('/') ? whole : path_ + "/" + whole;
+  if (root_->kernel_resolves) return read_at(fd_.get(), whole, shown, limit, extent);
 
   // Look before opening: merely opening a device node can set its driver going.
   struct stat status {};
   if (root_->recording == nullptr && path.find('/') == path.npos) {
-    const std::string name(path);
-    if (fstatat(fd_.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) < 0) return std::nullopt;
-    if (S_ISREG(status.st_mode)) return read_at(fd_.get(), name, O_NOFOLLOW);
+    if (fstatat(fd_.get(), whole.c_str(), &status, AT_SYMLINK_NOFOLLOW) < 0) {
+      fail_unless_absent(shown, errno);
+      return std::nullopt;
+    }
+    if (S_ISREG(status.st_mode)) return read_at(fd_.get(), whole, shown, limit, extent);
   }
   Walk walk(*this, path);
   const auto name = walk.to_entry(status);
-  if (!name || !S_ISREG(status.st_mode)) return std::nullopt;
-  auto content = read_at(walk.folder(), *name, O_NOFOLLOW);
+  if (!name) return std::nullopt;
+  if (!S_ISREG(status.st_mode)) {
+    fail_unless_absent(shown, S_ISDIR(status.st_mode) ? EISDIR : EMEDIUMTYPE);
+    return std::nullopt;
+  }
+  auto content = read_at(walk.folder(), *name, shown, limit, extent);
   if (content) record(walk.path_of(*name), RecordedEntry::Kind::file, *content);
   return content;
 }
 
 std::optional<std::string> SysDir::text(std::string_view path) const {
-  const auto content = read(path, kPage, true);
+  const auto content = read(path, kPage, Extent::one_read);
   if (!content) return std::nullopt;
   return std::string(trim(*content));
 }
 
 std::optional<std::string> SysDir::content(std::string_view path, size_t limit) const {
-  return read(path, limit, false);
+  return read(path, limit, Extent::whole);
+}
+
+std::optional<std::string> SysDir::readable_part(std::string_view path, size_t limit) const {
+  return read(path, limit, Extent::readable_part);
 }
 
 std::optional<std::string> SysDir::link_name(const std::string& name) const {
-  const auto target = fd_ ? read_link(fd_.get(), name) : std::nullopt;
+  const auto target = fd_ ? read_link(fd_.get(), name, path_ + "/" + name) : std::nullopt;
   if (!target) return std::nullopt;
   record(path_ + "/" + name, RecordedEntry::Kind::link, *target);
   const auto parts = split(*target, "/");
@@ -266,14 +328,19 @@ std::optional<std::string> SysDir::link_name(const std::string& name) const {
 std::optional<struct stat> SysDir::status(std::string_view path) const {
   struct stat status {};
   if (!fd_) return std::nullopt;
-  const bool found = root_->kernel_resolves
-                         ? fstatat(fd_.get(), std::string(path).c_str(), &status, 0) == 0
-                         : Walk(*this, path).to_entry(status).has_value();
-  return found ? std::optional(status) : std::nullopt;
+  if (!root_->kernel_resolves) {
+    return Walk(*this, path).to_entry(status) ? std::optional(status) : std::nullopt;
+  }
+  const std::string whole(path);
+  if (fstatat(fd_.get(), whole.c_str(), &status, 0) == 0) return status;
+  const int code = errno;
+  fail_unless_absent(path.starts_with('/') ? whole : path_ + "/" + whole, code);
+  return std::nullopt;
 }
 
 bool SysDir::denies(const std::string& name) const {
-  return status(name) && faccessat(fd_.get(), name.c_str(), R_OK, AT_EACCESS) < 0;
+  return status(name) && faccessat(fd_.get(), name.c_str(), R_OK, AT_EACCESS) < 0 &&
+         errno == EACCES;
 }
 
 }  // namespace fabric

@@ -47,10 +47,10 @@ uint64_t big_endian(std::string_view bytes) {
 
 }  // namespace
 
-WireWriter::WireWriter(const WireFormat& format) {
+WireWriter::WireWriter(const WireFormat& format, uint8_t version) {
   bytes_.reserve(80);
   bytes_ += format.tag;
-  u8(format.version);
+  u8(version);
 }
 
 void WireWriter::put(uint64_t value, size_t size) {
@@ -78,11 +78,11 @@ WireReader::WireReader(const WireFormat& format, std::string_view bytes) : forma
   rest_ = bytes.substr(0, bytes.size() - kChecksumSize);
   if (crc32(rest_) != big_endian(bytes.substr(rest_.size()))) reject();
   if (take(format.tag.size()) != format.tag) reject();
-  const uint8_t version = u8();
-  if (version == 0) reject();
-  if (version > format.version) {
-    throw Error(std::string(format.description) + " has format " + std::to_string(version) +
-                " but this slurm-fabric reads only up to " + std::to_string(format.version) +
+  version_ = u8();
+  if (version_ == 0) reject();
+  if (version_ > format.newest_version) {
+    throw Error(std::string(format.description) + " has format " + std::to_string(version_) +
+                " but this slurm-fabric reads only up to " + std::to_string(format.newest_version) +
                 "; upgrade slurm-fabric on this host");
   }
 }

@@ -12,13 +12,14 @@ namespace fabric {
 
 struct WireFormat {
   std::string_view tag;
-  uint8_t version;
+  uint8_t newest_version;
   std::string_view description;  // "the job's channel Grant", for errors
 };
 
 class WireWriter {
  public:
-  explicit WireWriter(const WireFormat& format);
+  // Give the oldest version that can hold the value, so that hosts not yet upgraded can read it.
+  WireWriter(const WireFormat& format, uint8_t version);
 
   void u8(uint8_t value) { put(value, 1); }
   void u32(uint32_t value) { put(value, 4); }
@@ -38,6 +39,7 @@ class WireReader {
  public:
   WireReader(const WireFormat& format, std::string_view bytes);
 
+  uint8_t version() const { return version_; }
   uint8_t u8() { return get(1); }
   uint32_t u32() { return get(4); }
   uint64_t u64() { return get(8); }
@@ -55,6 +57,7 @@ class WireReader {
 
   const WireFormat& format_;
   std::string_view rest_;
+  uint8_t version_ = 0;
 };
 
 }  // namespace fabric

@@ -64,24 +64,28 @@ void check_device_nodes(const CheckedNode& node, Findings& findings) {
     }
   }
   if (!wrong.empty()) {
-    findings.push_back({Severity::critical, "device-node-wrong", list_some(wrong, "; "),
-                        "remove the file, then reload the device's driver or run mknod"});
+    findings.push_back({.severity = Severity::critical,
+                        .id = "device-node-wrong",
+                        .cause = list_some(wrong, "; "),
+                        .cure = "remove the file, then reload the device's driver or run mknod"});
   }
   if (!missing.empty()) {
-    findings.push_back({Severity::warning, "device-node-missing",
-                        "the kernel has devices that /dev lacks: " + list_some(missing),
-                        "reload the device's driver, or run mknod with the numbers that "
-                        "sfabric probe --json gives"});
+    findings.push_back({.severity = Severity::warning,
+                        .id = "device-node-missing",
+                        .cause = "the kernel has devices that /dev lacks: " + list_some(missing),
+                        .cure = "reload the device's driver, or run mknod with the numbers that "
+                                "sfabric probe --json gives"});
   }
 
   if (!channels.empty() && (!node.slurm || node.slurm->switch_selected())) {
     std::vector<std::string> names;
     names.reserve(channels.size());
     for (const DeviceNode& channel : channels) names.push_back(channel.name());
-    findings.push_back({Severity::warning, "imex-host-channel",
-                        "the host's " + std::string(kImexChannelFolder) + " holds " +
-                            list_some(names) + ", which any process outside a job can use",
-                        "remove them, and whatever made them; steps get their own"});
+    findings.push_back({.severity = Severity::warning,
+                        .id = "imex-host-channel",
+                        .cause = "the host's " + std::string(kImexChannelFolder) + " holds " +
+                                 list_some(names) + ", which any process outside a job can use",
+                        .cure = "remove them, and whatever made them; steps get their own"});
   }
 }
 

@@ -1,10 +1,10 @@
 #include <map>
 
-#include "inventory/gres_conf.h"
-#include "inventory/slurm_files.h"
 #include "os/text.h"
 #include "report/checks.h"
 #include "report/gres_lines.h"
+#include "slurm_files/gres_conf.h"
+#include "slurm_files/reader.h"
 
 namespace fabric {
 namespace {
@@ -47,9 +47,7 @@ std::vector<std::string> differences(const std::vector<Unit>& units,
 
 void check_gres_conf(const CheckedNode& node, Findings& findings) {
   const GresConf conf = read_gres_conf(node.conf_dir + "/gres.conf", node.name);
-  const std::set<std::string> withheld = gpu_owned_render_nodes(conf, node.inventory.drm);
-  for (const std::string_view view : kGresNames) {
-    const std::string gres(view);
+  for (const std::string& gres : gres_names()) {
     std::map<std::string, Records> by_first_file;
     for (const GresRecord& record : conf.records) {
       if (record.name == gres) by_first_file[record.files[0]].push_back(&record);
@@ -57,17 +55,23 @@ void check_gres_conf(const CheckedNode& node, Findings& findings) {
     if (by_first_file.empty()) continue;  // this node does not schedule it
 
     if (node.slurm && !lists_entry(node.slurm->gres_types, gres)) {
-      findings.push_back({Severity::warning, "slurm-gres-type",
-                          "gres.conf has " + gres + " lines but GresTypes does not list " + gres,
-                          "add it to GresTypes in slurm.conf"});
+      findings.push_back(
+          {.severity = Severity::warning,
+           .id = "slurm-gres-type",
+           .cause = "gres.conf has " + gres + " lines but GresTypes does not list " + gres,
+           .cure = "add it to GresTypes in slurm.conf"});
     }
-    const auto found = differences(units_of(gres, node.inventory, node.config, withheld),
-                                   std::move(by_first_file));
+    const auto withheld = nodes_of_gres_gpu(family_of_gres(gres), node.inventory, conf);
+    const auto found =
+        differences(units_of(node.config.gres_settings(gres), node.inventory, withheld),
+                    std::move(by_first_file));
     if (found.empty()) continue;
-    findings.push_back({Severity::warning, "gres-conf-stale",
-                        "gres.conf no longer matches the hardware: " + list_some(found, "; "),
-                        "repair the node, or replace its " + gres +
-                            " lines with the output of sfabric gres " + gres});
+    findings.push_back(
+        {.severity = Severity::warning,
+         .id = "gres-conf-stale",
+         .cause = "gres.conf no longer matches the hardware: " + list_some(found, "; "),
+         .cure = "repair the node, or replace its " + gres +
+                 " lines with the output of sfabric gres " + gres});
   }
 }
 

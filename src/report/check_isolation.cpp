@@ -1,8 +1,8 @@
 // Ways by which a user could get at an IMEX channel that is not their job's.
 #include "inventory/attribute.h"
-#include "inventory/slurm_files.h"
 #include "os/text.h"
 #include "report/checks.h"
+#include "slurm_files/cgroup_conf.h"
 
 namespace fabric {
 namespace {
@@ -12,9 +12,11 @@ constexpr const char* kToolkitConfig = "/etc/nvidia-container-runtime/config.tom
 
 void check_channel0(const CheckedNode& node, Findings& findings) {
   if (node.inventory.imex.parameters.create_channel0.value_or(0) == 0) return;
-  findings.push_back({Severity::warning, "imex-channel0",
-                      "the driver has CreateImexChannel0=1, so it offers channel0 to every user",
-                      "load it with NVreg_CreateImexChannel0=0"});
+  findings.push_back(
+      {.severity = Severity::warning,
+       .id = "imex-channel0",
+       .cause = "the driver has CreateImexChannel0=1, so it offers channel0 to every user",
+       .cure = "load it with NVreg_CreateImexChannel0=0"});
 }
 
 // Versions 550.54 to 565 have an option that makes any channel's node for any caller.
@@ -25,9 +27,11 @@ void check_modprobe(const CheckedNode& node, Findings& findings) {
     if (!status || (status->st_mode & S_ISUID) == 0) continue;
     const std::string program = node.root.content(path, kLargestProgram).value_or("");
     if (program.find("nvidia-imex-channel-device-file") == std::string::npos) continue;
-    findings.push_back({Severity::warning, "imex-modprobe",
-                        path + " is setuid and its -i option makes any channel for any user",
-                        "install version 570.86.16 or later, or remove the setuid bit"});
+    findings.push_back(
+        {.severity = Severity::warning,
+         .id = "imex-modprobe",
+         .cause = path + " is setuid and its -i option makes any channel for any user",
+         .cure = "install version 570.86.16 or later, or remove the setuid bit"});
   }
 }
 
@@ -41,11 +45,13 @@ void check_container_toolkit(const CheckedNode& node, Findings& findings) {
       return;
     }
   }
-  findings.push_back({Severity::warning, "imex-container-toolkit",
-                      "a rootful container runtime with NVIDIA's toolkit gives a container any "
-                      "channel that NVIDIA_IMEX_CHANNELS names",
-                      "set ignore-imex-channel-requests = true under [features] in " +
-                          std::string(kToolkitConfig)});
+  findings.push_back({.severity = Severity::warning,
+                      .id = "imex-container-toolkit",
+                      .cause =
+                          "a rootful container runtime with NVIDIA's toolkit gives a container any "
+                          "channel that NVIDIA_IMEX_CHANNELS names",
+                      .cure = "set ignore-imex-channel-requests = true under [features] in " +
+                              std::string(kToolkitConfig)});
 }
 
 // The driver believes whatever channel the holder of this capability claims.
@@ -57,35 +63,25 @@ void check_management_capability(const CheckedNode& node, Findings& findings) {
   const std::string path = "/dev/nvidia-caps/nvidia-cap" + std::to_string(*number);
   const auto status = node.root.status(path);
   if (!status || (status->st_mode & S_IROTH) == 0) return;
-  findings.push_back({Severity::warning, "imex-management-open",
-                      "every user can read " + path + ", the fabric-imex-mgmt capability",
-                      "run chmod 0400 " + path + "; only the IMEX daemon needs it"});
-}
-
-// Empty if steps can be fenced.
-std::string why_no_cgroup_v2(const CheckedNode& node) {
-  const std::string plugin =
-      setting_of(read_slurm_settings(node.conf_dir + "/cgroup.conf"), "CgroupPlugin");
-  const bool steps_have_cgroups = lists_entry(node.slurm->proctrack_type, "cgroup") ||
-                                  lists_entry(node.slurm->task_plugins, "cgroup");
-  if (plugin == "disabled" || !steps_have_cgroups) return "Slurm puts steps in no cgroup";
-  const bool unified =
-      plugin == "cgroup/v2" || node.root.status("sys/fs/cgroup/cgroup.controllers");
-  return plugin != "cgroup/v1" && unified ? "" : "the node uses cgroup v1";
+  findings.push_back({.severity = Severity::warning,
+                      .id = "imex-management-open",
+                      .cause = "every user can read " + path + ", the fabric-imex-mgmt capability",
+                      .cure = "run chmod 0400 " + path + "; only the IMEX daemon needs it"});
 }
 
 void check_fence(const CheckedNode& node, Findings& findings) {
   std::string reason = "ImexFence=no";
   std::string cure = "remove ImexFence=no from fabric.conf";
   if (node.config.imex_fence) {
-    reason = node.slurm ? why_no_cgroup_v2(node) : "";
+    reason = node.slurm ? why_no_step_cgroups(*node.slurm, node.root) : "";
     cure = "use cgroup v2 with ProctrackType=proctrack/cgroup";
   }
   if (reason.empty()) return;
-  findings.push_back({Severity::warning, "imex-not-fenced",
-                      "IMEX channels are hidden but not fenced (" + reason +
-                          "), so a job can open another's through a node elsewhere",
-                      cure});
+  findings.push_back({.severity = Severity::warning,
+                      .id = "imex-not-fenced",
+                      .cause = "IMEX channels are hidden but not fenced (" + reason +
+                               "), so a job can open another's through a node elsewhere",
+                      .cure = cure});
 }
 
 }  // namespace

@@ -19,15 +19,18 @@ void check_mount_table(const std::vector<Mount>& mounts, Findings& findings) {
     }
   }
   if (!isolated.empty()) {
-    findings.push_back({Severity::warning, "mount-propagation",
-                        "mount propagation is private on " + list_some(isolated) +
-                            ", so running steps will not see what the host or autofs mounts later",
-                        "run mount --make-rshared / before slurmd starts"});
+    findings.push_back(
+        {.severity = Severity::warning,
+         .id = "mount-propagation",
+         .cause = "mount propagation is private on " + list_some(isolated) +
+                  ", so running steps will not see what the host or autofs mounts later",
+         .cure = "run mount --make-rshared / before slurmd starts"});
   }
   if (!leftovers.empty()) {
-    findings.push_back({Severity::warning, "mount-leftover",
-                        "the host has a leftover mount on " + list_some(leftovers),
-                        "unmount it; steps make their own in a private namespace"});
+    findings.push_back({.severity = Severity::warning,
+                        .id = "mount-leftover",
+                        .cause = "the host has a leftover mount on " + list_some(leftovers),
+                        .cure = "unmount it; steps make their own in a private namespace"});
   }
 }
 
@@ -36,8 +39,10 @@ void check_mounts(const CheckedNode& node, Findings& findings) {
   try {
     check_mount_table(read_mount_table(), findings);
   } catch (const Error& error) {
-    findings.push_back({Severity::warning, "mount-unchecked", error.what(),
-                        "install libmount, and check that /proc is mounted"});
+    findings.push_back({.severity = Severity::warning,
+                        .id = "mount-unchecked",
+                        .cause = error.what(),
+                        .cure = "install libmount, and check that /proc is mounted"});
   }
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "families/rdma.h"
 #include "report/checks.h"
 #include "report/features.h"
 
@@ -18,9 +19,11 @@ void for_each_physical_port(const RdmaInventory& rdma, Visit visit) {
 
 void check_drivers(const RdmaInventory& rdma, Findings& findings) {
   for (const IdleAdapter& adapter : rdma.idle_adapters) {
-    findings.push_back({Severity::warning, "rdma-driver-missing",
-                        "the adapter at " + adapter.pci.address + " is idle: " + adapter.reason,
-                        "install and load the driver, or look for its errors in dmesg"});
+    findings.push_back(
+        {.severity = Severity::warning,
+         .id = "rdma-driver-missing",
+         .cause = "the adapter at " + adapter.pci.address + " is idle: " + adapter.reason,
+         .cure = "install and load the driver, or look for its errors in dmesg"});
   }
   std::vector<std::string> without_verbs;
   bool any_for_jobs = false;
@@ -33,34 +36,40 @@ void check_drivers(const RdmaInventory& rdma, Findings& findings) {
     }
   }
   if (!without_verbs.empty()) {
-    findings.push_back(
-        {Severity::warning, "rdma-verbs-missing",
-         "programs cannot use " + list_some(without_verbs) + ": there is no verbs entry in sysfs",
-         "run modprobe ib_uverbs"});
+    findings.push_back({.severity = Severity::warning,
+                        .id = "rdma-verbs-missing",
+                        .cause = "programs cannot use " + list_some(without_verbs) +
+                                 ": there is no verbs entry in sysfs",
+                        .cure = "run modprobe ib_uverbs"});
   }
   if (any_for_jobs && !rdma.rdma_cm) {
-    findings.push_back({Severity::warning, "rdma-cm-missing",
-                        "rdma_cm is missing, so programs that use librdmacm cannot connect",
-                        "run modprobe rdma_ucm"});
+    findings.push_back(
+        {.severity = Severity::warning,
+         .id = "rdma-cm-missing",
+         .cause = "rdma_cm is missing, so programs that use librdmacm cannot connect",
+         .cure = "run modprobe rdma_ucm"});
   }
 }
 
 void check_links(const CheckedNode& node, Findings& findings) {
   const Features missing = missing_features(node);
-  const bool ports_are_missed = std::any_of(missing.begin(), missing.end(), [](const auto& name) {
-    return feature_family(name) == "rdma" && name != "rdma_cm" && name != "rdma_peermem";
-  });
+  const bool ports_are_missed = std::any_of(missing.begin(), missing.end(), depends_on_links);
   for_each_physical_port(node.inventory.rdma, [&](const RdmaDevice& device, const RdmaPort& port) {
     if (port.active()) return;
     const std::string cause = port_name(device, port) + " is not active: " + port.reason;
     // Polling and Disabled are how a port without a cable looks.
     const bool cabled = port.physical_state >= kLinkTraining;
     if (port.state == kPortInit || port.state == kPortArmed) {
-      findings.push_back({Severity::warning, "rdma-port-init", cause,
-                          "check that a subnet manager runs and reaches this port"});
+      findings.push_back({.severity = Severity::warning,
+                          .id = "rdma-port-init",
+                          .cause = cause,
+                          .cure = "check that a subnet manager runs and reaches this port"});
     } else if (cabled || ports_are_missed) {
-      findings.push_back({Severity::warning, "rdma-port-down", cause,
-                          "check the cable and the switch's port, and that the interface is up"});
+      findings.push_back(
+          {.severity = Severity::warning,
+           .id = "rdma-port-down",
+           .cause = cause,
+           .cure = "check the cable and the switch's port, and that the interface is up"});
     }
   });
 }
@@ -89,10 +98,12 @@ void check_rates(const CheckedNode& node, Findings& findings) {
     const auto names_rate = [&](const std::string& name) { return name.starts_with(feature); };
     if (std::any_of(expected.begin(), expected.end(), names_rate)) return;
     findings.push_back(
-        {Severity::warning, "rdma-link-slow",
-         port_name(device, port) + " runs at " + describe_rate(*port.rate_mbps) +
-             ", slower than its siblings' " + describe_rate(best[model(device, port)]),
-         "reseat or replace the cable; if the rate is meant, add " + feature + " to Expect="});
+        {.severity = Severity::warning,
+         .id = "rdma-link-slow",
+         .cause = port_name(device, port) + " runs at " + describe_rate(*port.rate_mbps) +
+                  ", slower than its siblings' " + describe_rate(best[model(device, port)]),
+         .cure =
+             "reseat or replace the cable; if the rate is meant, add " + feature + " to Expect="});
   });
 }
 
@@ -102,9 +113,11 @@ void check_gids(const RdmaInventory& rdma, Findings& findings) {
     const auto routable = [](const GidEntry& entry) { return entry.routable(); };
     if (std::any_of(port.gids.begin(), port.gids.end(), routable)) return;
     findings.push_back(
-        {Severity::warning, "rdma-gid-link-local",
-         port_name(device, port) + " has only link-local GIDs, which no router forwards",
-         "give " + (port.netdev.empty() ? "its interface" : port.netdev) + " an IP address"});
+        {.severity = Severity::warning,
+         .id = "rdma-gid-link-local",
+         .cause = port_name(device, port) + " has only link-local GIDs, which no router forwards",
+         .cure =
+             "give " + (port.netdev.empty() ? "its interface" : port.netdev) + " an IP address"});
   });
 }
 

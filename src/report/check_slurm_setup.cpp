@@ -1,16 +1,14 @@
 // Settings of Slurm that leave part of the product off.
 #include <algorithm>
 
-#include "inventory/slurm_files.h"
 #include "os/text.h"
 #include "report/checks.h"
 #include "report/features.h"
+#include "slurm_files/reader.h"
 
 namespace fabric {
 namespace {
 
-// From this release the switch plugin reaches batch and interactive steps by itself.
-constexpr uint32_t kSwitchReachesBatchSteps = 2511;
 constexpr uint32_t kFirstSwitchRelease = 2411;
 
 bool loads_spank_plugin(const std::string& path) {
@@ -24,22 +22,25 @@ bool loads_spank_plugin(const std::string& path) {
 void check_spank(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
   const std::string path =
       slurm.plugstack.empty() ? node.conf_dir + "/plugstack.conf" : slurm.plugstack;
-  const bool batch_needs_it = slurm.switch_selected() && slurm.release < kSwitchReachesBatchSteps;
+  const bool batch_needs_it = slurm.switch_selected() && !slurm.switch_reaches_batch_steps();
   if (batch_needs_it && !slurm.prolog_contain) {
-    findings.push_back({Severity::warning, "slurm-contain",
-                        "without PrologFlags=Contain, batch and interactive steps get no IMEX "
-                        "channel on this release of Slurm",
-                        "add Contain to PrologFlags in slurm.conf"});
+    findings.push_back({.severity = Severity::warning,
+                        .id = "slurm-contain",
+                        .cause =
+                            "without PrologFlags=Contain, batch and interactive steps get no IMEX "
+                            "channel on this release of Slurm",
+                        .cure = "add Contain to PrologFlags in slurm.conf"});
   }
 
   std::vector<std::string> losses;
   if (batch_needs_it) losses.emplace_back("batch and interactive steps get no IMEX channel");
-  if (slurm.switch_selected()) losses.emplace_back("channels are not fenced");
+  if (slurm.switch_selected()) losses.emplace_back("adopted ssh sessions are not fenced");
   if (uses_fabric_gres(slurm)) losses.emplace_back("steps get no private view of their GRES");
   if (losses.empty() || loads_spank_plugin(path)) return;
-  findings.push_back({Severity::warning, "slurm-spank",
-                      "the SPANK plugin is not loaded, so " + join(losses, ", and "),
-                      "add the line \"required spank_fabric.so\" to " + path});
+  findings.push_back({.severity = Severity::warning,
+                      .id = "slurm-spank",
+                      .cause = "the SPANK plugin is not loaded, so " + join(losses, ", and "),
+                      .cure = "add the line \"required spank_fabric.so\" to " + path});
 }
 
 void check_switch(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
@@ -47,9 +48,11 @@ void check_switch(const CheckedNode& node, const SlurmSetup& slurm, Findings& fi
       slurm.release < kFirstSwitchRelease || node.config.domain_of(node.name) == kNoDomain) {
     return;
   }
-  findings.push_back({Severity::warning, "slurm-switch",
-                      "the node has the IMEX driver, but slurm-fabric gives out no channels",
-                      "set SwitchType=switch/fabric in slurm.conf"});
+  findings.push_back(
+      {.severity = Severity::warning,
+       .id = "slurm-switch",
+       .cause = "the node has the IMEX driver, but slurm-fabric gives out no channels",
+       .cure = "set SwitchType=switch/fabric in slurm.conf"});
 }
 
 bool lists_static_features(const std::string& slurm_conf) {
@@ -67,10 +70,12 @@ void check_features(const CheckedNode& node, const SlurmSetup& slurm, Findings& 
       lists_static_features(node.conf_dir + "/slurm.conf")) {
     return;
   }
-  findings.push_back({Severity::warning, "slurm-features",
-                      "the node's features are not published when it registers",
-                      "add node_features/fabric to NodeFeaturesPlugins in slurm.conf, or use the "
-                      "output of sfabric features --conf"});
+  findings.push_back(
+      {.severity = Severity::warning,
+       .id = "slurm-features",
+       .cause = "the node's features are not published when it registers",
+       .cure = "add node_features/fabric to NodeFeaturesPlugins in slurm.conf, or use the "
+               "output of sfabric features --conf"});
 }
 
 void check_user_namespace(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
@@ -79,10 +84,12 @@ void check_user_namespace(const CheckedNode& node, const SlurmSetup& slurm, Find
   const std::string path = node.conf_dir + "/namespace.yaml";
   for (const std::string& line : read_slurm_lines(path)) {
     if (to_lower(line).find("clone_newuser") == std::string::npos) continue;
-    findings.push_back({Severity::error, "slurm-user-namespace",
-                        "namespace/linux with CLONE_NEWUSER is not supported: a step cannot make "
-                        "device nodes in a user namespace",
-                        "remove CLONE_NEWUSER from clone_ns_flags in " + path});
+    findings.push_back(
+        {.severity = Severity::error,
+         .id = "slurm-user-namespace",
+         .cause = "namespace/linux with CLONE_NEWUSER is not supported: a step cannot make "
+                  "device nodes in a user namespace",
+         .cure = "remove CLONE_NEWUSER from clone_ns_flags in " + path});
     return;
   }
 }

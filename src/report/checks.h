@@ -15,9 +15,10 @@ void check_rdma(const CheckedNode& node, Findings& findings);
 void check_imex(const CheckedNode& node, Findings& findings);
 void check_isolation(const CheckedNode& node, Findings& findings);
 void check_gres_conf(const CheckedNode& node, Findings& findings);
-// These two need `node.slurm`.
+// These need `node.slurm`.
 void check_slurm_setup(const CheckedNode& node, Findings& findings);
 void check_mounts(const CheckedNode& node, Findings& findings);
+void check_accepted_settings(const CheckedNode& node, Findings& findings);
 
 void check_mount_table(const std::vector<Mount>& mounts, Findings& findings);
 
@@ -29,9 +30,6 @@ std::optional<uint32_t> channel_major(const CheckedNode& node);
 
 // Whether GresTypes lists one of our names.
 bool uses_fabric_gres(const SlurmSetup& slurm);
-
-// "mlx5_0 port 1".
-std::string port_name(const RdmaDevice& device, const RdmaPort& port);
 
 // "a, b, c, d and 12 more".
 std::string list_some(const std::vector<std::string>& items, std::string_view separator = ", ");

@@ -10,18 +10,8 @@
 
 namespace fabric {
 
-using Features = std::vector<std::string>;
-
 // In natural order.
 Features features_of(const Inventory& inventory, const Config& config);
-
-// "rdma_ib_400g". The port's rate must be known.
-std::string rate_feature(const RdmaPort& port);
-
-// The part before the first "_".
-std::string_view feature_family(std::string_view feature);
-// Whether the name is ours to add and remove. "rdma_x" is; "drmaa" is the site's.
-bool is_fabric_feature(std::string_view feature);
 
 // Splits one of Slurm's comma-separated lists.
 Features parse_features(std::string_view list);

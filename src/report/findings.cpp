@@ -2,22 +2,46 @@
 
 #include <algorithm>
 
-#include "inventory/slurm_files.h"
+#include "os/error.h"
 #include "os/text.h"
 #include "report/checks.h"
+#include "slurm_files/reader.h"
 
 namespace fabric {
+namespace {
+
+Finding unreadable(const std::string& cause) {
+  return {.severity = Severity::error,
+          .id = "unreadable",
+          .cause = cause,
+          .cure =
+              "run the check as root; if that fails too, mend the file or look for its driver's "
+              "errors in dmesg"};
+}
+
+}  // namespace
 
 Findings check_node(const CheckedNode& node) {
   Findings findings;
-  check_expectations(node, findings);
-  check_device_nodes(node, findings);
-  check_rdma(node, findings);
-  check_imex(node, findings);
-  check_isolation(node, findings);
-  check_gres_conf(node, findings);
-  if (node.slurm) check_slurm_setup(node, findings);
-  if (node.slurm && node.live) check_mounts(node, findings);
+  ReadFailures failures = node.inventory.failures;
+  const auto run = [&](void (*check)(const CheckedNode&, Findings&)) {
+    try {
+      check(node, findings);
+    } catch (const Error& error) {
+      failures.insert(error.what());
+    }
+  };
+  for (const auto check : {check_expectations, check_device_nodes, check_rdma, check_imex,
+                           check_isolation, check_gres_conf}) {
+    run(check);
+  }
+  if (node.slurm) run(check_slurm_setup);
+  if (node.slurm && node.live) run(check_mounts);
+  if (node.slurm && node.live) run(check_accepted_settings);
+  if (!failures.empty()) {
+    findings.insert(findings.begin(),
+                    unreadable(list_some({failures.begin(), failures.end()}, "; ")));
+  }
 
   for (Finding& finding : findings) {
     finding.cause = printable(finding.cause);
@@ -28,17 +52,17 @@ Findings check_node(const CheckedNode& node) {
   return findings;
 }
 
+const char* severity_name(const Finding& finding) {
+  return finding.severity == Severity::critical ? "critical" : "warning";
+}
+
 std::optional<uint32_t> channel_major(const CheckedNode& node) {
   return node.config.imex_dev_major ? node.config.imex_dev_major : node.inventory.imex.major;
 }
 
 bool uses_fabric_gres(const SlurmSetup& slurm) {
-  return std::any_of(std::begin(kGresNames), std::end(kGresNames),
-                     [&](std::string_view name) { return lists_entry(slurm.gres_types, name); });
-}
-
-std::string port_name(const RdmaDevice& device, const RdmaPort& port) {
-  return device.name + " port " + std::to_string(port.number);
+  return std::ranges::any_of(
+      gres_names(), [&](const std::string& name) { return lists_entry(slurm.gres_types, name); });
 }
 
 std::string list_some(const std::vector<std::string>& items, std::string_view separator) {

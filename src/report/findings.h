@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "config/config.h"
-#include "config/slurm_setup.h"
 #include "inventory/inventory.h"
+#include "slurm_files/slurm_setup.h"
 
 namespace fabric {
 
@@ -34,6 +34,9 @@ struct CheckedNode {
   bool live = false;                // the root is this machine, and NVIDIA's programs were asked
   std::optional<SlurmSetup> slurm;  // nothing if it is not known
 };
+
+// "critical" or "warning".
+const char* severity_name(const Finding& finding);
 
 // The critical ones come first.
 Findings check_node(const CheckedNode& node);

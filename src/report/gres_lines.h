@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "families/family.h"
 #include "inventory/sockets.h"
-#include "inventory/units.h"
 
 namespace fabric {
 

@@ -9,7 +9,8 @@
 namespace fabric {
 namespace {
 
-constexpr WireFormat kFormat = {"SFDT", 1, "the device table from slurmd"};
+constexpr WireFormat kFormat = {
+    .tag = "SFDT", .newest_version = 2, .description = "the device table from slurmd"};
 
 void write_entries(WireWriter& out, const std::vector<PlanEntry>& entries) {
   out.u32(entries.size());
@@ -41,34 +42,37 @@ std::vector<PlanEntry> read_entries(WireReader& in) {
 
 }  // namespace
 
-std::vector<const Offer*> DeviceTable::offers_for(const std::vector<uint32_t>& units) const {
-  std::vector<const Offer*> chosen;
+std::vector<const Device*> DeviceTable::devices_for(const std::vector<uint32_t>& units) const {
+  std::vector<const Device*> chosen;
   for (const uint32_t unit : units) {
-    if (unit >= offer_of_unit.size()) {
+    if (unit >= device_of_unit.size()) {
       throw Error("Slurm gave the step " + gres + " number " + std::to_string(unit) +
                   ", which gres.conf does not list on this node; restart slurmd");
     }
-    const Offer* offer = &offers[offer_of_unit[unit]];
-    if (std::find(chosen.begin(), chosen.end(), offer) == chosen.end()) chosen.push_back(offer);
+    const Device* device = &devices[device_of_unit[unit]];
+    if (std::find(chosen.begin(), chosen.end(), device) == chosen.end()) chosen.push_back(device);
   }
   return chosen;
 }
 
 std::string DeviceTable::encode() const {
-  WireWriter out(kFormat);
+  const bool has_addresses = std::ranges::any_of(
+      devices, [](const Device& device) { return !device.pci_address.empty(); });
+  WireWriter out(kFormat, has_addresses ? 2 : 1);
   out.text(gres);
   out.text(folder);
   out.text(alias);
   write_entries(out, for_every_step);
-  out.u32(offers.size());
-  for (const Offer& offer : offers) {
-    out.text(offer.name);
-    write_entries(out, offer.entries);
-    out.numbers(offer.ports);
-    out.text(offer.witness_path);
-    out.text(offer.witness_text);
+  out.u32(devices.size());
+  for (const Device& device : devices) {
+    out.text(device.name);
+    write_entries(out, device.entries);
+    out.numbers(device.ports);
+    out.text(device.identity_path);
+    out.text(device.identity_text);
+    if (has_addresses) out.text(device.pci_address);
   }
-  out.numbers(offer_of_unit);
+  out.numbers(device_of_unit);
   return std::move(out).finish();
 }
 
@@ -80,31 +84,31 @@ DeviceTable DeviceTable::decode(std::string_view bytes) {
   table.folder = in.text();
   table.alias = in.text();
   table.for_every_step = read_entries(in);
-  table.offers.resize(in.count());
-  for (Offer& offer : table.offers) {
-    offer.name = in.text();
-    offer.entries = read_entries(in);
-    in.numbers(offer.ports);
-    offer.witness_path = in.text();
-    offer.witness_text = in.text();
+  table.devices.resize(in.count());
+  for (Device& device : table.devices) {
+    device.name = in.text();
+    device.entries = read_entries(in);
+    in.numbers(device.ports);
+    device.identity_path = in.text();
+    device.identity_text = in.text();
+    if (in.version() >= 2) device.pci_address = in.text();
   }
-  in.numbers(table.offer_of_unit);
-  for (const uint32_t offer : table.offer_of_unit) {
-    if (offer >= table.offers.size()) in.reject();
+  in.numbers(table.device_of_unit);
+  for (const uint32_t device : table.device_of_unit) {
+    if (device >= table.devices.size()) in.reject();
   }
   in.finish();
   return table;
 }
 
-void plan_devices(Plan& plan, const DeviceTable& table, const std::vector<const Offer*>& offers) {
-  plan.folders.push_back(table.folder);
+void plan_devices(Plan& plan, const DeviceTable& table, const std::vector<const Device*>& devices) {
   for (const PlanEntry& entry : table.for_every_step) plan.add(entry);
-  for (const Offer* offer : offers) {
-    for (const PlanEntry& entry : offer->entries) plan.add(entry);
+  for (const Device* device : devices) {
+    for (const PlanEntry& entry : device->entries) plan.add(entry);
   }
   // Last, so that it never takes a name from the node that really has it.
-  if (!table.alias.empty() && !offers.empty() && !offers.front()->entries.empty()) {
-    PlanEntry alias = offers.front()->entries.front();
+  if (!table.alias.empty() && !devices.empty() && !devices.front()->entries.empty()) {
+    PlanEntry alias = devices.front()->entries.front();
     alias.path = table.folder + "/" + table.alias;
     plan.add(alias);
   }

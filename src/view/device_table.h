@@ -11,13 +11,14 @@
 
 namespace fabric {
 
-struct Offer {
+struct Device {
   std::string name;
   std::vector<PlanEntry> entries;  // its own node first; none if the hardware lacks the unit
   std::vector<uint32_t> ports;
   // A sysfs file that reads as this for as long as the node means this unit.
-  std::string witness_path;
-  std::string witness_text;
+  std::string identity_path;
+  std::string identity_text;
+  std::string pci_address;  // empty if it is on no bus, or the table is of version 1
 };
 
 struct DeviceTable {
@@ -25,16 +26,17 @@ struct DeviceTable {
   std::string folder;
   std::string alias;
   std::vector<PlanEntry> for_every_step;
-  std::vector<Offer> offers;
-  std::vector<uint32_t> offer_of_unit;  // by Slurm's index; shares of a device have one offer
+  std::vector<Device> devices;
+  std::vector<uint32_t> device_of_unit;  // by Slurm's index; shares of a device have one device
 
   // Each once, in Slurm's order.
-  std::vector<const Offer*> offers_for(const std::vector<uint32_t>& units) const;
+  std::vector<const Device*> devices_for(const std::vector<uint32_t>& units) const;
 
   std::string encode() const;
   static DeviceTable decode(std::string_view bytes);
 };
 
-void plan_devices(Plan& plan, const DeviceTable& table, const std::vector<const Offer*>& offers);
+// Adds the entries. The caller adds the folder.
+void plan_devices(Plan& plan, const DeviceTable& table, const std::vector<const Device*>& devices);
 
 }  // namespace fabric

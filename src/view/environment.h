@@ -3,9 +3,8 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "channels/grant.h"
+#include "families/family.h"
 
 namespace fabric {
 
@@ -18,9 +17,9 @@ class Environment {
 };
 
 // Overrides whatever the user had set.
-void export_channel(Environment& environment, Channel channel);
+void impose(Environment& environment, const Variable& variable);
 
-// Takes ports such as "mlx5_1:1", and leaves the user's own values.
-void export_rdma_ports(Environment& environment, const std::vector<std::string>& ports);
+// Leaves a value of the user's own.
+void suggest(Environment& environment, const Variable& variable);
 
 }  // namespace fabric

@@ -19,6 +19,7 @@ size_t count_files(const Fd& folder) {
   for (const std::string& name : list_folder(folder)) {
     const Fd child(
         openat(folder.get(), name.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    if (!child && errno != ENOTDIR) check_call(-1, "open ", name);
     count += child ? count_files(child) : 1;
   }
   return count;
@@ -28,18 +29,22 @@ size_t count_files(const Fd& folder) {
 
 bool is_view_folder(const Fd& dev, const std::string& folder) {
   const Fd opened = open_folder_at(dev, folder);
+  if (!opened) return false;
   struct statfs system {};
+  check_call(fstatfs(opened.get(), &system), "examine /dev/", folder);
+  if (system.f_type != TMPFS_MAGIC || (system.f_flags & ST_RDONLY) == 0) return false;
   struct stat own {};
   struct stat parent {};
-  return opened && fstatfs(opened.get(), &system) == 0 && system.f_type == TMPFS_MAGIC &&
-         (system.f_flags & ST_RDONLY) != 0 && fstat(opened.get(), &own) == 0 &&
-         fstat(dev.get(), &parent) == 0 && own.st_dev != parent.st_dev;
+  check_call(fstat(opened.get(), &own), "examine /dev/", folder);
+  check_call(fstat(dev.get(), &parent), "examine /dev");
+  return own.st_dev != parent.st_dev;
 }
 
 bool entry_is_in_place(const Fd& dev, const PlanEntry& entry) {
   struct stat status {};
-  const bool exists = fstatat(dev.get(), entry.path.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0;
-  if (!exists) return false;
+  const int result = fstatat(dev.get(), entry.path.c_str(), &status, AT_SYMLINK_NOFOLLOW);
+  if (result < 0 && errno == ENOENT) return false;
+  check_call(result, "examine /dev/", entry.path);
   if (entry.kind == PlanEntry::Kind::link) return S_ISLNK(status.st_mode);
   return S_ISCHR(status.st_mode) && status.st_rdev == entry.number &&
          (entry.kind == PlanEntry::Kind::host_node || (status.st_mode & 0777) == entry.mode);
@@ -71,7 +76,7 @@ ViewIdentity::ViewIdentity(const Plan& plan) {
     const std::string path = "/dev/" + name;
     struct stat status {};
     check_call(lstat(path.c_str(), &status), "examine ", path);
-    files_.push_back({path, status.st_dev, status.st_ino});
+    files_.push_back({.path = path, .device = status.st_dev, .inode = status.st_ino});
   };
   for (const std::string& folder : plan.folders) note(folder);
   for (const PlanEntry& entry : plan.entries) {

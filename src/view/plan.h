@@ -38,6 +38,7 @@ struct Plan {
   std::vector<std::string> folders;
   std::vector<PlanEntry> entries;
 
+  bool operator==(const Plan&) const = default;
   // Of two entries with one path, the first stands.
   void add(const PlanEntry& entry);
 };

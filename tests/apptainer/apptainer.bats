@@ -1,6 +1,6 @@
 # An Apptainer container has its step's channel and devices, and no others.
 # tests/stages/apptainer runs this on the cluster tier's sandbox.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load ../cluster/helpers
 load ../cluster/channels

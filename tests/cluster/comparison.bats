@@ -1,6 +1,6 @@
 # What Slurm's own switch/nvidia_imex does in the cases that the README compares. The other files
 # show what switch/fabric does in them.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels
@@ -28,14 +28,18 @@ teardown() {
 }
 
 @test "jobs on different nodes draw on one pool, and a heterogeneous job's components differ" {
+  in_tree_cluster
+  start_cluster
   run -0 as alice srun -w n1 ls "$CHANNELS" : -w n2 ls "$CHANNELS"
   assert_line channel1
   assert_line channel2
 }
 
 @test "a batch script sees the host's channel0 before 25.11" {
+  in_tree_cluster
+  start_cluster
   on_node n1 mknod "$CHANNELS/channel0" c "$IMEX_MAJOR" 0
-  if slurm_at_least 25.11; then expected=channel1; else expected=channel0; fi
+  if slurm_has batch_grants; then expected=channel1; else expected=channel0; fi
   assert_equal "$(next_channel -w n1)" $expected
 }
 
@@ -44,7 +48,7 @@ teardown() {
   start_cluster
   start_job alice
   run -0 as bob srun ls "$CHANNELS"
-  if slurm_at_least 25.11; then assert_output channel2; else assert_output ''; fi
+  if slurm_has waiting_for_channels; then assert_output channel2; else assert_output ''; fi
 }
 
 @test "from 25.11 no step has a channel under the tmpfs plugin" {
@@ -52,5 +56,5 @@ teardown() {
   use_job_tmpfs
   start_cluster
   run -0 as alice srun ls "$CHANNELS"
-  if slurm_at_least 25.11; then refute_output --partial channel; else assert_output channel1; fi
+  if slurm_has namespace_plugins; then refute_output --partial channel; else assert_output channel1; fi
 }

@@ -1,5 +1,5 @@
 # A container that a step starts has the step's channel and devices, and no others.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 # packages: crun
 # sandbox: --cgroup-v1
 

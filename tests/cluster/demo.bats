@@ -1,5 +1,5 @@
 # The tour that contrib/demo gives.
-# slurm: 24.11
+# slurm: step_plugins
 
 load helpers
 

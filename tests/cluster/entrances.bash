@@ -24,6 +24,10 @@ cluster_with_devices() {
     add_render_node n1 $((128 + unit))
   done
   on_node n1 sfabric gres | write_conf gres.conf
+  write_view
+}
+
+write_view() {
   write_script view <<END
 cd /dev && echo \$(ls -d ${CHANNELS#/dev/}/* infiniband/uverbs* dsa/* dri/render* 2>/dev/null | sed 's,.*/,,' | sort)
 END
@@ -70,7 +74,7 @@ ssh_as() {
   as "$1" ssh -n -F none -o BatchMode=yes -o LogLevel=ERROR -i "/home/$1/key" n1 "${@:2}" || status=$?
   # Slurm 24.11.5, even without our plugins, crashes if a job ends while a thread of
   # its extern step still watches the session.
-  slurm_at_least 25.11 || wait_until no_extern_thread_but "$threads"
+  slurm_has safe_adoption || wait_until no_extern_thread_but "$threads"
   return $status
 }
 
@@ -116,10 +120,11 @@ start_cluster_with_faults() {
   start_slurmctld && LD_PRELOAD=/scratch/failing_calls.so start_slurmd n1
 }
 
-# with_fault srun|batch|extern|any CALL N COMMAND...: while COMMAND runs, the product's
+# with_fault srun|batch|extern|any|controller CALL N COMMAND...: while COMMAND runs, the product's
 # N-th CALL fails in steps of that kind. fault_was_met then says if there were so many.
 with_fault() {
-  local -A titles=([srun]='*.[0-9]*]' [batch]='*.batch]' [extern]='*.extern]' [any]='*slurmstepd*')
+  local -A titles=([srun]='*.[0-9]*]' [batch]='*.batch]' [extern]='*.extern]' [any]='*slurmstepd*'
+    [controller]='*slurmctld*')
   local status=0
   rm -f /scratch/fault-met
   echo "${titles[$1]} $2 $3" >/scratch/fault
@@ -147,6 +152,28 @@ fail_in_turn() {
   done
   assert [ $turn -gt 1 ]
   assert [ -e /scratch/ran ]
+}
+
+# fail_each_read KIND VIEW COMMAND...: COMMAND starts a step that writes what it sees to /scratch/ran.
+# Whichever look at a file fails, the step is refused with the reason, or has exactly VIEW.
+fail_each_read() {
+  local call turn refusals=0
+  for call in open openat read fstat fstatat fstatfs readlinkat getdents64; do
+    for ((turn = 1; ; turn++)); do
+      rm -f /scratch/ran
+      run with_fault "$1" $call $turn "${@:3}"
+      fault_was_met || break
+      echo "$call number $turn failed: $output"
+      if [[ -e /scratch/ran ]]; then
+        assert_equal "$(</scratch/ran)" "$2"
+      else
+        assert_output --regexp 'slurm-fabric: .*cannot .*: Input/output error'
+        refusals=$((refusals + 1))
+      fi
+    done
+    assert_equal "$(</scratch/ran)" "$2"
+  done
+  assert [ $refusals -gt 10 ]
 }
 
 # shellcheck disable=SC2034  # the test files use it

@@ -1,5 +1,5 @@
 # An ssh session and a container plugin find the job's channel and devices, and no others.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 # packages: openssh-server openssh-client libpam-slurm-adopt
 # sandbox: --cgroup-v1
 

@@ -1,5 +1,5 @@
 # Channels when a controller or a node fails.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels

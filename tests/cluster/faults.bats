@@ -1,6 +1,6 @@
-# Root's side of a step: whichever privileged call fails, the step is refused with the reason,
+# Root's side of a step: whichever call fails, the step is refused with the reason,
 # and nothing that a job brings steers one. tests/kernel/fence.bats has the BPF calls.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels
@@ -35,7 +35,7 @@ assert_nothing_left() {
   refute_drained
   wait_until not pgrep slurmstepd
   assert_equal "$(leaked_mounts)" ''
-  assert_equal "$(on_node n1 ls -A /run/slurm-fabric/jobs)" ''
+  prints '' on_node n1 ls -A /run/slurm-fabric/jobs
   assert_equal "$(host_dev)" "$1"
 }
 
@@ -60,6 +60,26 @@ fail_each_call_of_a_step() {
   demanding_cluster
   use_job_tmpfs
   fail_each_call_of_a_step
+}
+
+@test "whichever open or read fails, a step has its whole view or does not run" {
+  cluster_with_devices
+  start_cluster_with_faults
+  on_node n1 mknod "$CHANNELS/channel0" c "$IMEX_MAJOR" 0
+  job=$(start_job alice --gres=rdma:2,render:2)
+  fail_each_read srun 'channel1 renderD128 uverbs0 =mlx5_0:1' \
+    as alice srun --jobid="$job" --overlap $GRES sh -c 'echo "$(/scratch/view) $NCCL_IB_HCA" >/scratch/ran'
+  refute_drained
+}
+
+@test "with GRES and SPANK alone, settings that cannot be read refuse the step, and absent ones do not" {
+  cluster_with_devices SwitchType=
+  start_cluster_with_faults
+  run ! with_fault srun read 1 as alice srun --gres=rdma:1 /scratch/view
+  assert_output --partial 'cannot read settings: Input/output error'
+  on_node n1 rm /run/slurm-fabric/settings
+  run -0 as alice srun --gres=rdma:1 /scratch/view
+  assert_output uverbs0
 }
 
 @test "a batch script is refused in its output, and the node does not drain" {
@@ -109,7 +129,7 @@ fail_each_call_of_a_step() {
     # shellcheck disable=SC2086
     run -0 with_fault any $fault run_batch alice --wrap /scratch/show
     fault_was_met
-    if slurm_at_least 25.11; then
+    if slurm_has batch_grants; then
       assert_output --regexp '^\[channel([0-9]+)\] \1 \1$'
     else
       assert_output --regexp 'slurm-fabric: (cannot lock|the extern step .* left no channel Grant)'
@@ -118,16 +138,6 @@ fail_each_call_of_a_step() {
   done
   logged n1 'slurm-fabric: cannot replace [0-9]+: Input/output error'
   assert_nothing_left "$before"
-}
-
-@test "a job does not start where its extern step cannot tell whether to fence it" {
-  channel_cluster 1
-  start_cluster
-  on_node n1 rm /run/slurm-fabric/settings
-  wait_until job_is_refused_with 'slurm-fabric: /run/slurm-fabric/settings is missing; restart slurmd' as alice
-  assert [ ! -e /scratch/unrefused ]
-  wait_for_job 1 CANCELLED
-  refute_drained
 }
 
 @test "a job's folder and variables do not move what root opens" {

@@ -1,5 +1,5 @@
 # Nodes publish what they have, and jobs are scheduled by it.
-# slurm: 22.05 24.11 26.05
+# slurm: any
 
 load helpers
 load hardware
@@ -100,7 +100,7 @@ new_fabric_cluster() {
 @test "NVIDIA's programs are asked once, and one that hangs does not keep slurmd down" {
   new_cluster 1
   slurm_conf NodeFeaturesPlugins=node_features/fabric
-  if slurm_at_least 24.11; then use_fabric; fi
+  if slurm_has step_plugins; then use_fabric; fi
   load_imex_driver
   uuid=7c5f3a0e-11aa-4bbb-9ccc-0123456789ab
   printf '#!/bin/sh\necho >>/scratch/asked\necho %s, 7\n' $uuid >/usr/local/bin/nvidia-smi

@@ -1,5 +1,5 @@
 # Steps get just their own adapters, queues and render nodes. The hardware is made up.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 # sandbox: --cgroup-v1
 
 load helpers
@@ -109,6 +109,16 @@ check_steps_take_part_of_the_job() {
   as alice srun --gres=dsa:dedicated:1 true
 }
 
+@test "two GPUs that have swapped their render nodes are noticed, though every number is as it was" {
+  as alice srun --gres=render:1 true
+  drm=$(node_root n1)/sys/class/drm
+  ln -sfn /sys/bus/pci/devices/0000:81:00.0 "$drm/renderD128/device"
+  ln -sfn /sys/bus/pci/devices/0000:80:00.0 "$drm/renderD129/device"
+  run ! as alice srun --gres=render:1 echo ran
+  assert_output --partial 'was at 0000:80:00.0 when slurmd started, and is now at 0000:81:00.0'
+  refute_line ran
+}
+
 @test "with Shares=3 three jobs run on one queue or GPU and a fourth waits" {
   gres_cluster 'Gres=dsa Shares=3' 'Gres=render Shares=3'
   rm -r "$(node_root n1)"/{sys/class/drm,dev/dri}/renderD129
@@ -143,7 +153,7 @@ check_steps_take_part_of_the_job() {
   check_steps_take_part_of_the_job
 }
 
-if slurm_at_least 25.11; then
+if slurm_has namespace_plugins; then
   same_view_with_namespace_linux() {
     gres_cluster
     use_namespace_linux clone_newpid

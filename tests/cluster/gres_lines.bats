@@ -1,5 +1,5 @@
 # Slurm accepts the lines of sfabric gres, and counts and confines by them.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 # sandbox: --cgroup-v1
 
 load helpers

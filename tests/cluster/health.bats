@@ -1,5 +1,5 @@
 # sfabric check keeps the controller's view of a node true.
-# slurm: 22.05 24.11 26.05
+# slurm: any
 # packages: jq
 
 load helpers

@@ -1,5 +1,5 @@
 # A channel belongs to its job until Slurm has seen that job gone, whatever happens to the job.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels

@@ -1,5 +1,5 @@
 # The ways into a job under namespace/linux, which came with Slurm 25.11.
-# slurm: 26.05
+# slurm: namespace_plugins
 # packages: openssh-server openssh-client libpam-slurm-adopt
 # sandbox: --cgroup-v1
 

@@ -1,5 +1,5 @@
 # Channels beside stepmgr and Slurm's namespace plugins.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels
@@ -50,7 +50,7 @@ EOF2
   refute_errors_logged n1
 }
 
-if slurm_at_least 25.11; then
+if slurm_has namespace_plugins; then
   namespace_linux_works() {
     channel_cluster 2
     use_namespace_linux clone_newpid

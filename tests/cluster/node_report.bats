@@ -1,5 +1,5 @@
 # What slurmd and sfabric say about a node that gives out IMEX channels.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 # packages: jq
 
 load helpers

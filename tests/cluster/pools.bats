@@ -1,5 +1,5 @@
 # Pools per domain, and what happens when one is empty.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels
@@ -7,7 +7,7 @@ load channels
 # Submits a job for which there is no channel, and checks what the release can do about that.
 assert_no_channel_for() {
   waiting=$(submit bob "$@" --wrap "echo ran \$(ls $CHANNELS)")
-  if slurm_at_least 25.11; then
+  if slurm_has waiting_for_channels; then
     wait_until prints NvidiaImexChannels job_field "$waiting" Reason
   else
     wait_for_job "$waiting" FAILED
@@ -24,7 +24,7 @@ assert_no_channel_for() {
   start_cluster
   holder=$(start_job alice)
   assert_no_channel_for
-  if slurm_at_least 25.11; then
+  if slurm_has waiting_for_channels; then
     end_job "$holder"
     wait_for_job "$waiting" COMPLETED
     assert_equal "$(job_output "$waiting")" 'ran channel1'

@@ -1,5 +1,5 @@
 # Channels through restarts, crashes and changes of configuration.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels

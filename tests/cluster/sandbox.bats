@@ -1,5 +1,5 @@
 # The sandbox itself, on Slurm's own plugins: the other files rely on all this.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 # sandbox: --cgroup-v1
 
 load helpers

@@ -1,8 +1,9 @@
-# More jobs than one pool has channels, and daemons that are reconfigured again and again.
-# slurm: 24.11 26.05
+# More jobs than one pool has channels, and daemons that serve many.
+# slurm: step_plugins
 
 load helpers
 load channels
+load entrances
 
 # A slurmctld with 36 made-up nodes in two racks, and 2,304 one-CPU jobs that fill them.
 fill_two_racks() {
@@ -22,20 +23,15 @@ grants() {
   logged slurmctld ' granted channel ' | awk '{ print (substr($NF, 3) + 0 <= 18), $(NF - 2) }'
 }
 
-# usage_of HOST DAEMON: its anonymous memory in KiB, and its descriptors.
-usage_of() {
-  local pid
-  pid=$(daemon_pid "$1" "$2")
-  echo "$(awk '/^Anonymous:/ { print $2 }' "/proc/$pid/smaps_rollup")" \
-    "$(find "/proc/$pid/fd" -mindepth 1 | wc -l)"
+# Sockets come and go with Slurm's messages.
+open_files() {
+  find "/proc/$(daemon_pid head slurmctld)/fd" "/proc/$(daemon_pid n1 slurmd)/fd" \
+    -mindepth 1 -not -lname 'socket:*' | wc -l
 }
 
-# is_flat HOST DAEMON KIB DESCRIPTORS
-is_flat() {
-  local memory descriptors
-  read -r memory descriptors < <(usage_of "$1" "$2")
-  echo "$2 went from $3 KiB and $4 descriptors to $memory and $descriptors"
-  ((memory <= $3 + 512 && descriptors <= $4))
+run_jobs() {
+  submit alice --array="1-$1" --output=/dev/null --wrap true
+  wait_until prints '' squeue --noheader
 }
 
 # Cancelling thousands of jobs would only take time.
@@ -53,7 +49,7 @@ teardown() {
 
 @test "switch/nvidia_imex has no channel left for the same jobs" {
   fill_two_racks SwitchType=switch/nvidia_imex SlurmctldDebug=debug
-  if slurm_at_least 25.11; then
+  if slurm_has waiting_for_channels; then
     wait_until prints NvidiaImexChannels squeue --noheader --states=PENDING --Format=Reason:
     assert_equal "$(count_started)" 2048
   else
@@ -62,16 +58,17 @@ teardown() {
   fi
 }
 
-@test "50 reconfigures leave the daemons' memory and descriptors as they were" {
+# tests/unit/growth_test.cpp does the same for memory, which Slurm's own use would blur here.
+@test "jobs leave no descriptor open in the daemons, and a single one would be noticed" {
   channel_cluster 1 NodeFeaturesPlugins=node_features/fabric
-  start_cluster
-  job=$(start_job alice)
-  reconfigure
-  read -ra controller < <(usage_of head slurmctld)
-  read -ra node < <(usage_of n1 slurmd)
-  for _ in {1..50}; do POLL_INTERVAL=0.02 reconfigure; done
-  wait_until is_flat head slurmctld "${controller[@]}"
-  wait_until is_flat n1 slurmd "${node[@]}"
-  run -0 channel_of "$job"
-  assert_output channel1
+  build_library failing_calls
+  LD_PRELOAD=/scratch/failing_calls.so start_cluster
+  run_jobs 1
+  sleep 1
+  before=$(open_files)
+  run_jobs 40
+  wait_until prints "$before" open_files
+  with_fault controller close 1 run_jobs 1
+  fault_was_met
+  wait_until prints $((before + 1)) open_files
 }

@@ -1,5 +1,5 @@
 # Jobs with several components, segments or channels.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels
@@ -23,7 +23,8 @@ setup_file() {
   job=$(start_job alice -w n1 --network=other,IMEX-channels=3,more=1)
   assert_equal "$(channel_of "$job")" channel1
   assert_equal "$(channel_of "$job" --imex-channel=3)" channel3
-  assert_equal "$(channel_of "$job" --imex-channel=none)" ''
+  run -0 channel_of "$job" --imex-channel=none
+  assert_output ''
   assert_equal "$(next_channel -w n1)" channel4
   run ! channel_of "$job" --imex-channel=4
   assert_output --partial "--imex-channel=4 is beyond the job's 3"
@@ -49,7 +50,7 @@ setup_file() {
 
 @test "each segment has a channel of its own, from 25.11" {
   options=(-N4 --segment=2 --network=unique-channel-per-segment)
-  if ! slurm_at_least 25.11; then
+  if ! slurm_has segments; then
     run -0 as alice srun "${options[@]}" ls "$CHANNELS"
     assert_output --partial 'needs Slurm 25.11'
     assert_equal "$(grep -c '^channel1$' <<<"$output")" 4
@@ -66,7 +67,7 @@ setup_file() {
 @test "a job gets all of its channels or none" {
   holder=$(start_job bob -w n3 --network=imex-channels=4)
   wide=$(submit alice -N4 --segment=2 --network=unique-channel-per-segment --wrap true)
-  if slurm_at_least 25.11; then
+  if slurm_has waiting_for_channels; then
     wait_until prints NvidiaImexChannels job_field "$wide" Reason
     scontrol hold "$wide"
   else

@@ -1,5 +1,5 @@
 # 500 short jobs on a pool of 8 while daemons are killed. No two ever have one channel.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 # timeout: 1200
 
 load helpers
@@ -34,7 +34,7 @@ EOF2
 # Before 25.11 only a licence can hold a job back.
 submit_wave() {
   local one=() two=()
-  slurm_at_least 25.11 || { one=(-L imex:1) && two=(-L imex:2); }
+  slurm_has waiting_for_channels || { one=(-L imex:1) && two=(-L imex:2); }
   local quiet=(--output=/dev/null --time=1)
   submit alice "${quiet[@]}" "${one[@]}" --array=1-32 job plain
   submit bob "${quiet[@]}" "${one[@]}" --array=1-8 -N2 job step

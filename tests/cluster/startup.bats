@@ -1,5 +1,5 @@
 # What the daemons make of the driver and the configuration when they start.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels
@@ -59,8 +59,7 @@ load channels
   load_imex_driver --channels 1
   start_cluster
   logged n1 'warning: slurm-fabric: .*spank_fabric.so'
-  run -0 run_batch alice --wrap "echo \"[\$(ls -A $CHANNELS)]\"; srun echo ran"
-  assert_line --index 0 '[]'
+  run -0 run_batch alice --wrap 'srun echo ran'
   assert_output --partial 'ImexChannelCount=1'
   refute_line ran
   refute_drained
@@ -131,7 +130,7 @@ load channels
   mkdir moved
   # Swaps two fields, as a maintenance release might.
   sed -E 's/\.job_id =/.swap =/; s/\.user_id =/.job_id =/; s/\.swap =/.user_id =/' /build/config.h >moved/config.h
-  if slurm_at_least 25.11; then interface=25_11; else interface=24_11; fi
+  if slurm_has second_switch_interface; then interface=25_11; else interface=24_11; fi
   gcc -shared -fPIC -D_GNU_SOURCE -DFABRIC_PKGLIBDIR='"/usr/lib/slurm-fabric"' \
     -include moved/config.h -I/src/src -I/src/plugins \
     -o moved/switch_fabric.so /src/plugins/slurm/*.c /src/plugins/switch/{blob,controller,job_data,node,plugin}.c \

@@ -1,5 +1,5 @@
 # Every kind of step gets its job's channel and no other.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels
@@ -93,7 +93,7 @@ setup_file() {
   start_cluster
   on_node n1 mknod "$CHANNELS/channel0" c "$IMEX_MAJOR" 0
   run -0 run_batch alice --wrap '/scratch/show; srun /scratch/show'
-  if slurm_at_least 25.11; then
+  if slurm_has batch_grants; then
     assert_line --index 0 '[channel1] unset unset'
   else
     assert_line --index 0 '[] unset unset'
@@ -105,7 +105,7 @@ setup_file() {
   channel_cluster 1 PrologFlags=
   start_cluster
   run -0 run_batch alice --wrap '/scratch/show; srun /scratch/show'
-  if slurm_at_least 25.11; then
+  if slurm_has batch_grants; then
     assert_line --index 0 '[channel1] 1 1'
   else
     assert_line --index 0 '[] unset unset'

@@ -1,5 +1,5 @@
 # What a release stored opens in the next, and what cannot be read harms no other job.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load channels

@@ -1,7 +1,7 @@
 // The input is the new address that `sfabric address` is given.
 #include <algorithm>
 
-#include "cli/hardware_address.h"
+#include "address/hardware_address.h"
 #include "fuzz.h"
 #include "os/text.h"
 

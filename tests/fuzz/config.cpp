@@ -2,10 +2,10 @@
 #include "config/config.h"
 
 #include "channels/domain_map.h"
-#include "config/syntax.h"
 #include "fuzz.h"
 #include "os/error.h"
 #include "os/text.h"
+#include "syntax/lines.h"
 
 namespace fabric::fuzz {
 namespace {

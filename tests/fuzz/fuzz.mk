@@ -7,11 +7,12 @@ FUZZ_OPTIMIZE ?= -O1
 flags = -std=c++20 $(FUZZ_OPTIMIZE) -gline-tables-only -D_GNU_SOURCE -D_GLIBCXX_ASSERTIONS \
 	-I$(top)/src -ffunction-sections -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
-sources = $(patsubst $(top)/%,%,$(wildcard $(top)/tests/fuzz/*.cpp)) \
+sources = $(patsubst $(top)/%,%,$(wildcard $(addprefix $(top)/,tests/fuzz/*.cpp \
+		$(addsuffix /*.cpp,src/syntax src/inventory src/families)))) \
 	$(addprefix src/channels/,domain_map.cpp events.cpp grant.cpp request.cpp) \
-	$(addprefix src/config/,config.cpp host_list.cpp syntax.cpp values.cpp) \
-	src/cli/hardware_address.cpp src/inventory/values.cpp src/node/settings.cpp \
-	$(addprefix src/os/,error.cpp file.cpp log.cpp text.cpp wire.cpp) src/view/device_table.cpp
+	$(addprefix src/config/,config.cpp node_settings.cpp) src/address/hardware_address.cpp \
+	$(addprefix src/os/,error.cpp file.cpp log.cpp sys_dir.cpp text.cpp threads.cpp wire.cpp) \
+	src/view/device_table.cpp
 objects = $(sources:.cpp=.o)
 
 # These files also have functions that reach the system. No target calls those, so the linker

@@ -1,5 +1,5 @@
 // The input is three host lists, a line each: a job's nodes, a domain, and ImexDomain=none.
-#include "config/host_list.h"
+#include "syntax/host_list.h"
 
 #include <algorithm>
 #include <set>

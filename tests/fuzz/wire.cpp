@@ -5,8 +5,8 @@
 #include "channels/events.h"
 #include "channels/grant.h"
 #include "config/config.h"
+#include "config/node_settings.h"
 #include "fuzz.h"
-#include "node/settings.h"
 #include "view/device_table.h"
 
 namespace fabric::fuzz {
@@ -33,8 +33,9 @@ void check_settings(const std::string& bytes) {
 void check_device_table(const std::string& bytes) {
   const DeviceTable table = DeviceTable::decode(bytes);
   require(table.encode() == bytes, "a device table has one encoding");
-  for (const Offer* offer : table.offers_for({0, 1})) {
-    require(offer < table.offers.data() + table.offers.size(), "a unit's offer is in the table");
+  for (const Device* device : table.devices_for({0, 1})) {
+    require(device < table.devices.data() + table.devices.size(),
+            "a unit's device is in the table");
   }
 }
 

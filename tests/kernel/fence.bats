@@ -1,7 +1,7 @@
 # The kernel lets a step open its own channel and no other, wherever a node for one lies, and
 # Slurm's confinement of GRES still holds. Steps are slow here, so the tests run in order and
 # share two jobs: alice's has channels 1 and 2 and thing0, and bob's has channel 3.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 # packages: bpftool openssh-server openssh-client libpam-slurm-adopt crun
 # timeout: 1500
 
@@ -25,6 +25,8 @@ cd /scratch/nodes && echo opens $(head -v -c 0 * 2>&1 | sed '/Operation not perm
 END
   configure_cluster
   use_container_plugin first
+  build_library spank_leave_cgroup
+  echo 'required /scratch/spank_leave_cgroup.so' >>/etc/slurm/plugstack.conf
   start_cluster_with_faults
   start_sshd
   mkfifo -m 666 again
@@ -106,6 +108,23 @@ count_fences() {
   refute_drained
 }
 
+@test "a job program that Slurm attaches after the fence still confines the step" {
+  job_cgroup=$(dirname "$(dirname "/sys/fs/cgroup$(cut -d: -f3 "/proc/$(pgrep --full '^slurmstepd: \[1\.batch')/cgroup")")")
+  bpftool cgroup detach "$job_cgroup" device id "$(bpftool --json cgroup show "$job_cgroup" | jq '.[0].id')"
+  # Like a batch step, this kind has no program of Slurm's but the job's.
+  run -0 in_alices_job --external-launcher /scratch/opens
+  assert_output 'opens channel1 thing0'
+}
+
+@test "a step whose cgroup is not where it should be does not run unfenced" {
+  touch stray
+  run in_alices_job touch /scratch/strayed
+  rm stray
+  assert_failure
+  assert_output --regexp 'the step cannot be fenced .*slurmstepd is in no step.s cgroup'
+  assert [ ! -e /scratch/strayed ]
+}
+
 @test "a program goes with its step's cgroup, and a task holds none" {
   run -0 in_alices_job ls -l /proc/self/fd/
   refute_output --regexp 'bpf|cgroup'
@@ -132,9 +151,16 @@ count_fences() {
   start_cluster
   run -0 as alice salloc --quiet --gres=thing:1
   # Up to 25.05 nothing can bring a batch or interactive step its channel then.
-  assert_output "opens $(! slurm_at_least 25.11 || echo 'channel1 ')thing0"
+  assert_output "opens $(! slurm_has batch_grants || echo 'channel1 ')thing0"
   submit alice --gres=thing:1 --wrap '/scratch/opens; srun --gres=none /scratch/opens'
-  wait_until prints "opens $(! slurm_at_least 25.11 || echo 'channel2 ')thing0"$'\nopens channel2' job_output 2
+  wait_until prints "opens $(! slurm_has batch_grants || echo 'channel2 ')thing0"$'\nopens channel2' job_output 2
+}
+
+@test "so are they with SwitchType alone" {
+  write_conf plugstack.conf ''
+  restart_slurmd n1
+  submit alice --gres=thing:1 --wrap '/scratch/opens; srun -n2 --gres=none /scratch/opens'
+  wait_until prints "opens $(! slurm_has batch_grants || echo 'channel3 ')thing0"$'\nopens channel3\nopens channel3' job_output 3
 }
 
 @test "with the tmpfs plugin and contain_spank, steps and ssh sessions are fenced and confined" {

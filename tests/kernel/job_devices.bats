@@ -1,5 +1,5 @@
 # Real RDMA devices and render nodes work in a job that holds them, and the others are closed to it.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 load ../cluster/channels

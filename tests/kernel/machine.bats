@@ -1,5 +1,5 @@
 # The virtual machine itself: the other files rely on all this.
-# slurm: 24.11 26.05
+# slurm: step_plugins
 
 load helpers
 

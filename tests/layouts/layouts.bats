@@ -46,6 +46,15 @@ assert_shipped_row_with() {
   assert_line --regexp 'error: .*no layout is known for Slurm 24.11.99 .*--with-slurm-source=DIR.*--disable-switch'
 }
 
+@test "a release that is newer than any checked gets no plugin that reads a private record" {
+  configure_for 0 >/dev/null
+  echo '#define SLURM_VERSION_NUMBER 0x1b0500' >"$BATS_TEST_TMPDIR/slurm/include/slurm/slurm_version.h"
+  run -0 /src/configure --config-cache --disable-dependency-tracking --with-slurm="$BATS_TEST_TMPDIR/slurm"
+  assert_line --regexp 'switch plugin: +left out: there is no adapter yet'
+  assert_line --regexp 'GRES plugins: +left out: the device record of Slurm 27.05.0 has not been checked'
+  grep '^#am__append.* = gres_rdma.la' Makefile
+}
+
 @test "--with-slurm-source gives an unknown release the layout of its source" {
   local shipped
   configure_for "${RELEASE##*.}"

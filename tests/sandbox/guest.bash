@@ -27,15 +27,11 @@ not() {
   ! "$@"
 }
 
-# prints TEXT COMMAND...: whether COMMAND prints exactly TEXT.
+# prints TEXT COMMAND...: whether COMMAND prints exactly TEXT. One that fails has not printed nothing.
 prints() {
   local actual
-  actual=$("${@:2}")
+  actual=$("${@:2}") || [[ -n $1 ]] || return
   [[ $actual == "$1" ]] || { echo "expected '$1', got '$actual'" >&2 && return 1; }
-}
-
-slurm_at_least() {
-  ((${SLURM_RELEASE/./} >= ${1/./}))
 }
 
 # Sets RUN_AS to the words that run a command as a user.
@@ -77,6 +73,8 @@ node_root() {
   echo "/proc/$(<"$CLUSTER_STATE/nodes/$1/pid")/root"
 }
 
+# shellcheck source=tests/sandbox/releases.bash
+source "$SANDBOX_LIBRARY/../releases.bash"
 # What a node is depends on the tier: namespaces, or the virtual machine itself.
 # shellcheck source=tests/sandbox/guest/nodes.bash
 source "${SANDBOX_NODES:-$SANDBOX_LIBRARY/nodes.bash}"

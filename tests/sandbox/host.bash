@@ -55,6 +55,8 @@ quietly() {
   return "$status"
 }
 
+# shellcheck source=tests/sandbox/releases.bash
+source "$CHECKOUT/tests/sandbox/releases.bash"
 # shellcheck source=tests/sandbox/host/trees.bash
 source "$CHECKOUT/tests/sandbox/host/trees.bash"
 # shellcheck source=tests/sandbox/host/build.bash

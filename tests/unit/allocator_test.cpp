@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <thread>
 
 #include "os/file.h"
@@ -114,6 +117,54 @@ TEST(of_all_jobs_in_the_journal_only_the_forgotten_one_is_held_for_the_grace_per
   slurm.end(1);
   EXPECT_EQ(slurm.start_on(5, "n1"), 1);
   EXPECT(!slurm.could_start({"n1"}));
+}
+
+TEST(a_channel_rests_though_its_grant_left_the_journal_and_its_job_was_purged_unseen) {
+  for (const bool restarts_again : {false, true}) {
+    FakeScheduler slurm("");
+    EXPECT_EQ(slurm.start_on(1, "n1"), 1);
+    slurm.allocator->save();
+    slurm.state.remove("fabric_channels");
+    slurm.restart("");
+    slurm.end(1);
+    slurm.jobs.clear();
+    if (restarts_again) slurm.restart("");
+    EXPECT_EQ(slurm.start_on(2, "n1"), 2);
+    slurm.now += Ledger::kForgottenJobGrace;
+    EXPECT_EQ(slurm.start_on(3, "n1"), 3);
+    slurm.now += 601 * kSecond;
+    EXPECT_EQ(slurm.start_on(4, "n1"), 1);
+  }
+}
+
+TEST(a_second_rebuild_keeps_the_rests_and_the_forgotten_jobs) {
+  FakeScheduler slurm("");
+  for (uint32_t id = 1; id <= 4; ++id) slurm.start_on(id, "n1");
+  slurm.end(1);
+  slurm.jobs.erase(2);
+  slurm.restart("");
+  EXPECT_EQ(slurm.start_on(5, "n1"), 5);
+  slurm.end(3);
+  // As when Slurm loads a job once more.
+  slurm.jobs[4].grant = slurm.allocator->adopt(slurm.jobs[4].saved_grant);
+  EXPECT_EQ(slurm.start_on(6, "n1"), 6);
+  slurm.now += 601 * kSecond;
+  for (const Channel channel : {1, 3, 7}) EXPECT_EQ(slurm.start_on(10 + channel, "n1"), channel);
+}
+
+TEST(a_journal_that_hangs_holds_up_no_grant) {
+  FakeScheduler slurm("ImexReuseDelay=0");
+  // Opening this to write waits for a reader.
+  const std::string path = slurm.state.path("fabric_channels");
+  EXPECT(mkfifo(path.c_str(), 0600) == 0);
+  for (uint32_t id = 1; id <= 100; ++id) {
+    EXPECT_EQ(slurm.start_on(id, "n1"), 1);
+    slurm.end(id);
+  }
+  capture_log();
+  const Fd reader(open(path.c_str(), O_RDWR | O_CLOEXEC));
+  slurm.allocator->save();
+  EXPECT_CONTAINS(logged, "cannot sync fabric_channels");
 }
 
 TEST(a_torn_journal_loses_only_the_torn_entry) {

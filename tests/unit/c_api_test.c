@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -49,6 +50,9 @@ static bool leave_the_host(void) {
 static void check_as_root(struct fabric_slurm_setup* setup) {
   check(fails_with(fabric_stepd_init(), "restart slurmd"), "a step needs slurmd to have started");
   setup->switch_parameters = "imex_dev_major=240";
+  // As from a caller built against the first release, whose memory ends with its struct.
+  setup->size = 104;
+  setup->slurmd_pid_file = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   check(fabric_slurmd_init(setup) == 0 && channel_count() == 0, "slurmd clears the host's folder");
   umask(077);
   check(fabric_stepd_init() == 0 && fabric_setup_imex_channel(7) == 0 && has_only_channel(7),
@@ -76,6 +80,9 @@ int main(void) {
       .switch_parameters = "imex_dev_major=abc",
   };
   check(fails_with(fabric_slurmd_init(NULL), "fabric_slurm_setup"), "a missing setup is an error");
+  setup.size = 96;
+  check(fails_with(fabric_slurmd_init(&setup), "too small"), "a size never released is an error");
+  setup.size = sizeof setup;
   check(fails_with(fabric_slurmd_init(&setup), "imex_dev_major"), "a bad value is an error");
   check(fails_with(fabric_setup_imex_channel(1), "fabric_stepd_init"), "the order is enforced");
   if (isolated) {

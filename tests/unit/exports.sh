@@ -1,9 +1,10 @@
 #!/bin/bash
 # Each plugin exports its interface and nothing else, and the core needs little beyond libc.
-# Reads top_builddir, and SLURM_VERSION to tell which switch interface applies.
+# Reads top_builddir, PLUGINS for those that are built, and SLURM_VERSION for their interfaces.
 set -u
 cd "${top_builddir:?}/.libs" || exit
 count=0
+checked=()
 
 # check DESCRIPTION ACTUAL WANTED...: compares two sets of words.
 check() {
@@ -26,7 +27,9 @@ needs() {
 
 # check_plugin FILE SYMBOL...
 check_plugin() {
-  [[ -e $1 ]] || return 0
+  local name=${1##*/}
+  [[ $PLUGINS == *"${name%.so}.la"* ]] || return 0
+  checked+=("${name%.so}.la")
   check "$1 exports its interface" "$(exports "$1")" plugin_{name,type,version} "${@:2}"
   check "$1 links only libc" "$(needs "$1" | grep -vx libc || echo none)" none
   check "the core has all that $1 calls in it" \
@@ -47,7 +50,7 @@ check_plugin switch_fabric.so plugin_id init fini "${switch_hooks[@]/#/switch_p_
 
 mapfile -t spank_version < <(exports spank_fabric.so 2>/dev/null | grep -x spank_plugin_version)
 check_plugin spank_fabric.so "${spank_version[@]}" \
-  slurm_spank_{init,init_post_opt,task_init_privileged,task_post_fork,task_init,exit}
+  slurm_spank_{init,init_post_opt,task_init_privileged,task_post_fork,task_init}
 
 for name in rdma dsa iaa render; do
   check_plugin "gres_$name.so" init fini gres_p_{node_config_load,{job,step,task}_set_env} \
@@ -55,9 +58,10 @@ for name in rdma dsa iaa render; do
 done
 
 # Its hooks differ from release to release; Slurm itself refuses a plugin that lacks one.
-mapfile -t feature_hooks < <(exports node_features_fabric.so 2>/dev/null |
-  grep -E '^(node_features_p_.*|init|fini)$')
-check_plugin node_features_fabric.so "${feature_hooks[@]}"
+features_plugin=../plugins/node_features/.libs/node_features_fabric.so
+mapfile -t feature_hooks < <(exports $features_plugin 2>/dev/null | grep '^node_features_p_')
+check_plugin $features_plugin init "${feature_hooks[@]}"
+check 'every plugin that is built has been checked' "none $(xargs -rn1 basename <<<"$PLUGINS")" none "${checked[@]}"
 
 check 'the core exports only C entry points' \
   "$(exports libslurm-fabric.so | sed 's/^fabric_[a-z_]*$/fabric_/' | sort -u)" fabric_

@@ -32,7 +32,7 @@ TEST(a_grant_cannot_name_channel_0) {
 }
 
 TEST(a_later_format_asks_for_an_upgrade) {
-  EXPECT_ERROR(Grant::decode(WireWriter({"SFGR", 2, ""}).finish()),
+  EXPECT_ERROR(Grant::decode(WireWriter({"SFGR", 2, ""}, 2).finish()),
                "has format 2 but this slurm-fabric reads only up to 1; upgrade");
 }
 

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "channels/journal.h"
-#include "node/settings.h"
+#include "config/node_settings.h"
 #include "os/file.h"
 #include "support/temp_tree.h"
 #include "support/test.h"
@@ -54,9 +54,33 @@ TEST(device_table_format_1_opens) {
   const DeviceTable table = DeviceTable::decode(sample("device-table.1"));
   EXPECT_EQ(table.gres + " " + table.folder + " " + table.alias, "render dri renderD128");
   EXPECT_EQ(table.for_every_step, {{"dri/by-path/x", PlanEntry::Kind::link, 0, 0, 0, 0, "../y"}});
-  const Offer& offer = *table.offers_for({1}).at(0);
-  EXPECT_EQ(offer.name, "renderD129");
-  EXPECT_EQ(offer.entries, {{"dri/renderD129", PlanEntry::Kind::node, 0xe281, 0660, 1, 44}});
-  EXPECT_EQ(offer.ports, {1});
-  EXPECT_EQ(offer.witness_path + " " + offer.witness_text, "sys/class/drm/renderD129/dev 226:129");
+  const Device& device = *table.devices_for({1}).at(0);
+  EXPECT_EQ(device.name, "renderD129");
+  EXPECT_EQ(device.entries, {{"dri/renderD129", PlanEntry::Kind::node, 0xe281, 0660, 1, 44}});
+  EXPECT_EQ(device.ports, {1});
+  EXPECT_EQ(device.identity_path + " " + device.identity_text,
+            "sys/class/drm/renderD129/dev 226:129");
+}
+
+TEST(settings_format_2_opens) {
+  const NodeSettings settings = NodeSettings::decode(sample("settings.2"));
+  EXPECT_EQ(settings.node_name, "gb01");
+  EXPECT(settings.fence_required && !NodeSettings::decode(sample("settings.1")).fence_required);
+}
+
+TEST(device_table_format_2_opens) {
+  const DeviceTable table = DeviceTable::decode(sample("device-table.2"));
+  EXPECT_EQ(table.devices.at(0).name + " " + table.devices[0].pci_address,
+            "renderD129 0000:81:00.0");
+}
+
+// So a host that has not been upgraded reads all that it could have written itself.
+TEST(a_value_is_written_in_the_oldest_format_that_holds_it) {
+  EXPECT_EQ(Grant::decode(sample("grant.1")).encode(), sample("grant.1"));
+  for (const std::string version : {"1", "2"}) {
+    EXPECT_EQ(NodeSettings::decode(sample("settings." + version)).encode(),
+              sample("settings." + version));
+    EXPECT_EQ(DeviceTable::decode(sample("device-table." + version)).encode(),
+              sample("device-table." + version));
+  }
 }

@@ -2,12 +2,12 @@
 
 #include <map>
 
-#include "node/fence.h"
-#include "node/step_channel.h"
+#include "node/channel.h"
+#include "node/step_cgroup.h"
 #include "support/temp_tree.h"
 #include "support/test.h"
 #include "view/environment.h"
-#include "view/offers.h"
+#include "view/make_table.h"
 
 using namespace fabric;
 
@@ -41,7 +41,7 @@ DeviceTable table_of(const GresConfig& settings, const std::vector<Unit>& units)
 
 std::vector<std::string> view_of(const DeviceTable& table, const std::vector<uint32_t>& units) {
   Plan plan;
-  plan_devices(plan, table, table.offers_for(units));
+  plan_devices(plan, table, table.devices_for(units));
   std::vector<std::string> entries;
   entries.reserve(plan.entries.size());
   for (const PlanEntry& entry : plan.entries) {
@@ -79,19 +79,22 @@ TEST(a_file_in_gres_conf_that_is_no_unit_spoils_no_other) {
   const SysDir root = SysDir::open_root(tree.root());
   const DeviceTable table = make_device_table({"dsa"}, {makedev(1, 3), makedev(231, 0)},
                                               {{.nodes = {node("dsa/wq0.0", 0)}}}, {}, root);
-  EXPECT_ERROR(require_present(table, table.offers[0], root), "dsa device 1:3 in gres.conf is not");
+  EXPECT_ERROR(require_present(table, table.devices[0], root),
+               "dsa device 1:3 in gres.conf is not");
   EXPECT_EQ(view_of(table, {1}), {"dsa/wq0.0 0"});
 }
 
-TEST(rdma_variables_follow_each_step_unless_the_user_set_them) {
+TEST(a_suggested_variable_follows_each_step_unless_the_user_set_it) {
   Variables variables;
-  export_rdma_ports(variables, {"mlx5_1:1", "mlx5_11:1"});
-  EXPECT_EQ(variables.get("NCCL_IB_HCA"), "=mlx5_1:1,mlx5_11:1");
-  variables.set("UCX_NET_DEVICES", "all");
-  export_rdma_ports(variables, {"mlx5_1:1"});
-  EXPECT_EQ(variables.get("NCCL_IB_HCA"), "=mlx5_1:1");
-  export_rdma_ports(variables, {});
-  EXPECT_EQ(variables.values, {{"UCX_NET_DEVICES", "all"}});
+  suggest(variables, {"LIST", "a,b"});
+  suggest(variables, {"LIST", "a"});
+  EXPECT_EQ(variables.get("LIST"), "a");
+  suggest(variables, {"LIST", ""});
+  EXPECT_EQ(variables.values, {});
+  suggest(variables, {"LIST", "a"});
+  variables.set("LIST", "mine");
+  suggest(variables, {"LIST", "b"});
+  EXPECT_EQ(variables.values, {{"LIST", "mine"}});
 }
 
 TEST(a_step_takes_a_channel_by_its_position_or_is_told_why_not) {
@@ -111,4 +114,6 @@ TEST(only_a_step_on_cgroup_v2_has_a_cgroup_to_fence) {
             "/system.slice/slurmstepd.scope/job_7/step_batch");
   EXPECT_EQ(step_cgroup_in("5:devices:/slurm/uid_0/job_7/step_0/slurm\n0::/\n"), "");
   EXPECT_EQ(step_cgroup_in("0::/system.slice/slurm\n"), "");
+  EXPECT_EQ(job_of_cgroup("/system.slice/slurmstepd.scope/job_7/step_batch"), 7);
+  EXPECT(!job_of_cgroup(""));
 }

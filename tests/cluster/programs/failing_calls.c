@@ -1,4 +1,4 @@
-// Preloaded into slurmd, this makes one of the product's privileged calls fail with EIO.
+// Preloaded into a daemon, this makes one of the product's system calls fail with EIO.
 //
 // /scratch/fault holds "TITLE CALL N": in a process whose title matches the pattern TITLE, the
 // product's N-th CALL fails. /scratch/fault-met then appears. Slurm's own calls pass.
@@ -64,3 +64,12 @@ INTERCEPT_BY_NAME(fchmodat)
 INTERCEPT_BY_NAME(fchmod)
 INTERCEPT_BY_NAME(flock)
 INTERCEPT_BY_NAME(renameat)
+INTERCEPT_BY_NAME(open)
+INTERCEPT_BY_NAME(openat)
+INTERCEPT_BY_NAME(close)
+INTERCEPT_BY_NAME(fstat)
+INTERCEPT_BY_NAME(fstatat)
+INTERCEPT_BY_NAME(fstatfs)
+INTERCEPT(read, long, "read")
+INTERCEPT(readlinkat, long, "readlinkat")
+INTERCEPT(getdents64, long, "getdents64")

@@ -15,7 +15,7 @@ new_cluster() {
   printf 'NodeName=%s\n' "${nodes[@]}" >>/etc/slurm/slurm.conf
   write_conf cgroup.conf CgroupPlugin=disabled
   # 22.05 cannot turn cgroups off, but touches none with proctrack/linuxproc.
-  slurm_at_least 23.02 || write_conf cgroup.conf CgroupPlugin=cgroup/v1
+  slurm_has optional_cgroups || write_conf cgroup.conf CgroupPlugin=cgroup/v1
   make_nodes "${nodes[@]}"
 }
 
@@ -58,7 +58,7 @@ use_fabric() {
 # Gives each job a private /tmp with the release's tmpfs namespace plugin.
 # use_job_tmpfs [LINE...] adds the lines to that plugin's configuration.
 use_job_tmpfs() {
-  if slurm_at_least 25.11; then
+  if slurm_has namespace_plugins; then
     slurm_conf NamespaceType=namespace/tmpfs
   else
     slurm_conf JobContainerType=job_container/tmpfs

@@ -63,7 +63,7 @@ reconfigure() {
     ! daemon_runs "$node" slurmd || starts[$node]=$(slurmd_starts "$node")
   done
   scontrol reconfigure || return
-  slurm_at_least 23.11 || return 0
+  slurm_has reconfigure_by_exec || return 0
   for node in "${!starts[@]}"; do
     wait_until not prints "${starts[$node]}" slurmd_starts "$node" && await_slurmd "$node" || return
   done

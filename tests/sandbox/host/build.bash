@@ -56,15 +56,39 @@ install_product() {
   quietly build "$1" product -- install DESTDIR=/build/stage && touch "$product/staged"
 }
 
+# need_released RELEASE: builds each released commit from git, once for the tree's Slurm, and prints
+# the folder that has their installed files.
+need_released() {
+  local commit folder
+  folder=$CACHE/released/$(slurm_version_in "$1")
+  while read -r commit; do
+    locked "$folder/$commit" build_commit "$1" "$commit" "$folder/$commit" ||
+      die "could not build the released commit $commit; this needs a clone with its whole history"
+  done < <(grep '^[^#]' "$CHECKOUT/tests/released-commits")
+  echo "$folder"
+}
+
+# build_commit RELEASE COMMIT FOLDER
+build_commit() {
+  [[ ! -d $3 ]] || return 0
+  say "Building the released commit $2 for Slurm $1"
+  rm -rf "$3.partial" && mkdir -p "$3.partial"/{src,build} "$CACHE/ccache"
+  git -C "$CHECKOUT" archive "$2" | tar -C "$3.partial/src" -x || return
+  quietly in_tree "$1" --bind "$3.partial/src:/src" --bind "$3.partial/build:/build" \
+    --bind "$CACHE/ccache:/ccache" --env CCACHE_DIR=/ccache -- \
+    sh -c 'autoreconf --install /src && /src/tests/sandbox/guest/build -- install DESTDIR=/build/stage' &&
+    mv "$3.partial/build/stage" "$3" && rm -rf "$3.partial"
+}
+
 # Whether the tree's Slurm could take the switch plugin but has no shipped layout.
 lacks_layout() {
-  [[ $1 != 22.05 ]] &&
+  slurm_has step_plugins "$1" &&
     ! grep -qP "^\Q$(slurm_version_in "$1")\E\s" "$CHECKOUT/plugins/slurm/layout/known.tsv"
 }
 
 # in_sandbox RELEASE LOGS [OPTION...] -- COMMAND...: runs COMMAND on the head of
 # a cluster yet to be started, with the product installed. The daemons' logs go
-# to the folder LOGS.
+# to the folder LOGS. $BUILD can name another build than "product".
 in_sandbox() {
   local release=$1 logs=$2 options=()
   shift 2
@@ -72,6 +96,6 @@ in_sandbox() {
     options+=("$1") && shift
   done
   rm -rf "$logs" && mkdir -p "$logs"
-  in_build "$release" product --bind "$logs:/var/log/slurm" "${options[@]}" -- \
+  in_build "$release" "${BUILD:-product}" --bind "$logs:/var/log/slurm" "${options[@]}" -- \
     /src/tests/sandbox/guest/init "${@:2}"
 }

@@ -29,14 +29,22 @@ parse_suite_arguments() {
     shift
   done
   ((${#FILES[@]})) || FILES=("$FOLDER"/*.bats)
-  ((${#RELEASES[@]})) || read -ra RELEASES <<<"${SLURM_RELEASES:-24.11 26.05 22.05}"
+  ((${#RELEASES[@]})) || RELEASES=("${ALL_RELEASES[@]}")
   for file in "${FILES[@]}"; do
-    [[ -n $(header "$file" slurm) ]] || die "$file needs a line such as '# slurm: 24.11 26.05'"
+    [[ -n $(header "$file" slurm) ]] || die "$file needs a line such as '# slurm: step_plugins'"
   done
 }
 
+# applies_to RELEASE FILE: whether its header names the release, or a capability that it has.
 applies_to() {
-  [[ " $(header "$2" slurm) " == *" $1 "* ]]
+  local word
+  for word in $(header "$2" slurm); do
+    case $word in
+      "$1") return 0 ;;
+      [a-z]*) ! slurm_has "$word" "$1" || return 0 ;;
+    esac
+  done
+  return 1
 }
 
 # need_packages_of RELEASE FILE...: gives the tree what the files' headers ask of it.

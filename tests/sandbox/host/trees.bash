@@ -1,11 +1,9 @@
 # Debian trees in the cache, one for each Slurm release, made on demand.
 
-declare -A SUITE_OF=([22.05]=bookworm [24.11]=trixie [26.05]=forky)
-
 BASE_PACKAGES=(
   slurmd slurmctld slurm-client libslurm-dev munge
   g++ make autoconf automake libtool pkgconf ccache rsync
-  libmount-dev libmnl-dev zlib1g-dev check
+  libmount-dev libmnl-dev nlohmann-json3-dev zlib1g-dev check
   bats bats-assert bats-support iproute2 jq mount procps
 )
 

@@ -1,4 +1,4 @@
-#include "cli/address_change.h"
+#include "address/address_change.h"
 #include "machine.h"
 #include "os/error.h"
 

@@ -78,8 +78,7 @@ TEST(text_from_sysfs_stays_text) {
   machine.add_adapter({.name = name});
   machine.add_rdma_cm();
   machine.set_state(name, "2: INIT", "5: LinkUp");
-  EXPECT_CONTAINS(machine.run({"probe", "--json"}).out,
-                  R"("a\"b\\\u001b[2J\u000aNodeName=x\u00ff")");
+  EXPECT_CONTAINS(machine.run({"probe", "--json"}).out, R"("a\"b\\\u001b[2J\nNodeName=x\u00ff")");
   for (const char* command : {"probe", "gres", "check"}) {
     EXPECT_CONTAINS(machine.run({command}).out, R"(\x1b[2J\x0aNodeName=x\xff)");
   }

@@ -37,6 +37,7 @@ struct Node : Machine {
 
   ImexStatus status;
   SlurmSetup slurm{.release = 2411,
+                   .conf_dir = path("etc/slurm"),
                    .switch_type = "switch/fabric",
                    .node_features_plugins = "node_features/helpers,node_features/fabric",
                    .proctrack_type = "proctrack/cgroup",
@@ -194,6 +195,10 @@ TEST(channels_without_a_fence_are_reported_with_the_cause) {
   EXPECT_EQ(node.ids(), {});
   node.slurm.proctrack_type = "proctrack/linuxproc";
   EXPECT_CONTAINS(node.cause_of("imex-not-fenced"), "no cgroup");
+  node.slurm.task_plugins = "task/affinity,task/cgroup";
+  EXPECT_CONTAINS(node.cause_of("imex-not-fenced"), "no cgroup");
+  node.conf("cgroup.conf", "CgroupPlugin=cgroup/v2\nConstrainCores=Yes");
+  EXPECT_EQ(node.ids(), {});
 }
 
 TEST(the_spank_line_is_looked_for_through_includes) {
@@ -203,7 +208,7 @@ TEST(the_spank_line_is_looked_for_through_includes) {
   node.slurm.release = 2605;
   node.slurm.gres_types = "gpu,rdma";
   EXPECT_EQ(node.cause_of("slurm-spank"),
-            "the SPANK plugin is not loaded, so channels are not "
+            "the SPANK plugin is not loaded, so adopted ssh sessions are not "
             "fenced, and steps get no private view of their GRES");
   node.conf("plugstack.d/fabric.conf", "optional\t/usr/lib/slurm/spank_fabric.so debug\n");
   EXPECT_EQ(node.ids(), {});

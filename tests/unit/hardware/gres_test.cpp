@@ -1,7 +1,8 @@
-#include "inventory/gres_conf.h"
-#include "inventory/units.h"
+#include "config/config.h"
+#include "families/render.h"
 #include "machine.h"
 #include "os/text.h"
+#include "slurm_files/gres_conf.h"
 
 using namespace fabric;
 using namespace fabric::test;
@@ -31,7 +32,7 @@ struct Gpus : Machine {
     conf("gres.conf", text);
     std::string minors;
     for (const std::string& node :
-         gpu_owned_render_nodes(read_gres_conf(path("etc/slurm/gres.conf"), "n1"), probe().drm)) {
+         render_nodes_of_gres_gpu(probe(), read_gres_conf(path("etc/slurm/gres.conf"), "n1"))) {
       minors += node.substr(node.size() - 3) + " ";
     }
     return std::string(trim(minors));
@@ -91,14 +92,15 @@ TEST(units_need_the_node_wide_nodes_and_issm_only_on_request) {
   Gpus machine;
   machine.add_adapter({.ports = 2});
   machine.add_rdma_cm();
-  const Unit adapter = units_of("rdma", machine.probe(), {}).at(0);
+  const Unit adapter = units_of({"rdma"}, machine.probe()).at(0);
   EXPECT_EQ(each(adapter.nodes, &DeviceNode::name), {"uverbs0", "umad0", "umad1"});
   EXPECT_EQ(each(adapter.common_nodes, &DeviceNode::name), {"rdma_cm"});
   EXPECT_EQ(adapter.ports, {1, 2});
   const Config config = parse_config("Gres=rdma Issm=yes", "fabric.conf", "");
-  EXPECT_EQ(units_of("rdma", machine.probe(), config)[0].nodes.back().name(), "issm1");
+  EXPECT_EQ(units_of(config.gres_settings("rdma"), machine.probe())[0].nodes.back().name(),
+            "issm1");
 
-  const std::vector<Unit> gpus = units_of("render", machine.probe(), {});
+  const std::vector<Unit> gpus = units_of({"render"}, machine.probe());
   EXPECT_EQ(each(gpus, [](const Unit& unit) { return unit.common_nodes.size(); }), {1, 1, 0, 0});
 }
 
@@ -119,8 +121,7 @@ TEST(the_order_follows_the_bus_and_links_change_nothing) {
   machine.add_adapter({.name = "mlx5_0", .pci = "0000:c0:00.0"});
   machine.add_adapter({.name = "mlx5_1", .pci = "0000:19:00.0"});
   machine.add_adapter({.name = "mlx5_2", .pci = "0000:1a:00.0"});
-  EXPECT_EQ(each(units_of("rdma", machine.probe(), {}), &Unit::name),
-            {"mlx5_1", "mlx5_2", "mlx5_0"});
+  EXPECT_EQ(each(units_of({"rdma"}, machine.probe()), &Unit::name), {"mlx5_1", "mlx5_2", "mlx5_0"});
   const Strings before = lines_of(machine);
   machine.set_state("mlx5_1", "1: DOWN", "2: Polling");
   EXPECT_EQ(lines_of(machine), before);

@@ -7,7 +7,7 @@
 
 #include "../support/temp_tree.h"
 #include "../support/test.h"
-#include "inventory/inventory.h"
+#include "families/probe.h"
 
 namespace fabric::test {
 

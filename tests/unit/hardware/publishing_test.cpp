@@ -1,5 +1,5 @@
-#include "report/node_update.h"
-#include "report/registration.h"
+#include "registration/feature_merger.h"
+#include "registration/node_update.h"
 
 #include "../support/test.h"
 

@@ -175,7 +175,7 @@ TEST(an_unreadable_rate_makes_only_that_rate_unknown) {
   machine.remove(Machine::port("mana_0") + "/rate");
   machine.folder(Machine::port("mana_0") + "/rate");
   EXPECT(first_port(machine).usable() && !first_port(machine).rate_mbps);
-  EXPECT_CONTAINS(machine.features(), "rdma_ib_400g_x1");
+  EXPECT_CONTAINS(machine.run({"features"}).out, "rdma_ib_400g_x1");
 }
 
 TEST(nvswitch_bridges_are_set_apart_and_no_counter_is_read) {

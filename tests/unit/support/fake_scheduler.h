@@ -65,7 +65,7 @@ class FakeScheduler : public Scheduler {
   void begin_to_end(uint32_t id) {
     jobs[id].running = false;
     jobs[id].completing = true;
-    allocator->complete(jobs[id].grant);
+    allocator->complete(jobs[id].grant, now);
   }
   void end(uint32_t id) {
     begin_to_end(id);

@@ -1,0 +1,56 @@
+#include "config/node_settings.h"
+
+#include "os/file.h"
+#include "os/wire.h"
+
+namespace fabric {
+namespace {
+
+constexpr WireFormat kFormat = {.tag = "SFNS", .newest_version = 2, .description = kSettingsPath};
+constexpr const char* kFolder = "slurm-fabric";
+constexpr const char* kFile = "settings";
+
+constexpr bool NodeSettings::*kFlags[] = {
+    &NodeSettings::manages_channels, &NodeSettings::outside_domains, &NodeSettings::fence,
+    &NodeSettings::spank_loaded,     &NodeSettings::prolog_contain,  &NodeSettings::tmpfs_namespace,
+};
+
+}  // namespace
+
+std::string NodeSettings::encode() const {
+  WireWriter out(kFormat, fence_required ? 2 : 1);
+  out.text(node_name);
+  out.text(cgroup_root);
+  out.u32(imex_dev_major);
+  for (const auto flag : kFlags) out.u8(this->*flag ? 1 : 0);
+  if (fence_required) out.u8(1);
+  return std::move(out).finish();
+}
+
+NodeSettings NodeSettings::decode(std::string_view bytes) {
+  WireReader in(kFormat, bytes);
+  NodeSettings settings;
+  settings.node_name = in.text();
+  settings.cgroup_root = in.text();
+  settings.imex_dev_major = in.u32();
+  for (const auto flag : kFlags) settings.*flag = in.u8() != 0;
+  settings.fence_required = in.version() >= 2 && in.u8() != 0;
+  in.finish();
+  return settings;
+}
+
+Fd open_state_folder() { return open_folder_at(open_folder("/run"), kFolder); }
+
+void save_settings(const NodeSettings& settings) {
+  const Fd folder = ensure_folder_at(open_folder("/run"), kFolder, 0755);
+  replace_file_at(folder, kFile, settings.encode(), 0644);
+}
+
+std::optional<NodeSettings> load_settings() {
+  const Fd folder = open_state_folder();
+  const auto bytes = folder ? read_file_at(folder, kFile, 1 << 16) : std::nullopt;
+  if (!bytes) return std::nullopt;
+  return NodeSettings::decode(*bytes);
+}
+
+}  // namespace fabric

@@ -1,0 +1,21 @@
+#include "node/resources.h"
+
+#include "node/channel.h"
+#include "node/devices.h"
+#include "node/fence.h"
+#include "node/grant_file.h"
+#include "node/view.h"
+
+namespace fabric {
+
+Lifecycle::Resources make_step_resources() {
+  Lifecycle::Resources resources;
+  resources.push_back(std::make_unique<GrantFile>());
+  resources.push_back(std::make_unique<StepChannel>());
+  resources.push_back(std::make_unique<StepDevices>());
+  resources.push_back(std::make_unique<Fence>());
+  resources.push_back(std::make_unique<StepView>());
+  return resources;
+}
+
+}  // namespace fabric

@@ -1,0 +1,16 @@
+// What cgroup.conf and slurm.conf say of the cgroups that steps run in.
+#pragma once
+
+#include <string>
+
+#include "os/sys_dir.h"
+#include "slurm_files/slurm_setup.h"
+
+namespace fabric {
+
+std::string cgroup_mount_point(const SlurmSetup& slurm);
+
+// Empty if Slurm gives every step a cgroup of its own on cgroup v2.
+std::string why_no_step_cgroups(const SlurmSetup& slurm, const SysDir& root);
+
+}  // namespace fabric

@@ -1,0 +1,45 @@
+// A controller runs for months, so whatever a job leaves behind in it adds up.
+#include <malloc.h>
+
+#include "support/fake_scheduler.h"
+#include "support/test.h"
+
+using namespace fabric;
+using test::FakeScheduler;
+
+// A sanitizer has an allocator of its own, which mallinfo2 does not see.
+extern "C" [[gnu::weak]] size_t __sanitizer_get_current_allocated_bytes();  // NOLINT
+
+namespace {
+
+size_t bytes_in_use() {
+  if (__sanitizer_get_current_allocated_bytes != nullptr)
+    return __sanitizer_get_current_allocated_bytes();
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+constexpr uint32_t kJobs = 20'000;
+
+// Plain, refused and heterogeneous jobs, of which Slurm purges some without a word.
+size_t growth_over_jobs(FakeScheduler& slurm, uint32_t first, bool purge = true) {
+  const size_t before = bytes_in_use();
+  for (uint32_t id = first; id < first + kJobs; ++id) {
+    slurm.start(id, {"n[1-2]", id % 7 == 0 ? "imex-channels=x" : "", id % 3 == 0 ? id : 0});
+    id % 2 == 0 ? slurm.end(id) : slurm.begin_to_end(id);
+    slurm.jobs[id].completing = false;
+    if (purge) slurm.jobs.erase(id);
+    if (id % 100 == 0) slurm.allocator->save();
+  }
+  return std::max(bytes_in_use(), before) - before;
+}
+
+}  // namespace
+
+TEST(jobs_that_have_ended_leave_no_memory_behind) {
+  FakeScheduler slurm("ImexReuseDelay=0");
+  growth_over_jobs(slurm, 1);
+  EXPECT(growth_over_jobs(slurm, 1 + kJobs) < size_t{4} * kJobs);
+  // The measure can fail: it sees records that are kept.
+  EXPECT(growth_over_jobs(slurm, 1 + 2 * kJobs, false) > size_t{64} * kJobs);
+}
