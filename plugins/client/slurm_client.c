@@ -7,6 +7,7 @@
 #include "api/slurm_module.h"
 #include "slurm/prototypes.h"
 #include "slurm/setup.h"
+#include "slurm/shown_settings.h"
 
 int slurm_conf_init(const char* path);
 
@@ -28,8 +29,14 @@ static struct fabric_slurm_setup read_setup(const char* path) {
   return setup;
 }
 
+static void start_slurm(void) {
+  static bool started;
+  if (!started) slurm_init(NULL);
+  started = true;
+}
+
 static const char* load_node(const char* name, struct fabric_node_record* record) {
-  slurm_init(NULL);
+  start_slurm();
   static node_info_msg_t* reply;
   const char* error = failure(slurm_load_node_single(&reply, (char*)name, SHOW_ALL));
   if (error != NULL) return error;
@@ -49,6 +56,35 @@ static const char* load_node(const char* name, struct fabric_node_record* record
       .rebooting = (state & (NODE_STATE_REBOOT_REQUESTED | NODE_STATE_REBOOT_ISSUED)) != 0,
   };
   return NULL;
+}
+
+struct line_sink {
+  void (*take)(const char* line, void* context);
+  void* context;
+};
+
+static int take_setting(void* item, void* context) {
+  const struct line_sink* sink = context;
+  sink->take(((const struct shown_setting*)item)->value, sink->context);
+  return 0;
+}
+
+static int take_section(void* item, void* sink) {
+  const struct shown_section* section = item;
+  if (strcmp(section->name, SHOWN_SECTION) == 0)
+    slurm_list_for_each(section->settings, take_setting, sink);
+  return 0;
+}
+
+static const char* load_settings(void (*take_line)(const char*, void*), void* context) {
+  start_slurm();
+  static slurm_conf_t* reply;
+  const char* error = failure(slurm_load_ctl_conf(0, &reply));
+  if (SLURM_IS_CHECKED && error == NULL && reply->node_features_conf != NULL) {
+    slurm_list_for_each(reply->node_features_conf, take_section,
+                        &(struct line_sink){.take = take_line, .context = context});
+  }
+  return error;
 }
 
 static update_node_msg_t update_for(const char* name) {
@@ -75,6 +111,7 @@ static const char* set_drain(const char* name, const char* reason) {
 const struct fabric_slurm_module fabric_slurm_module = {
     .version = PACKAGE_VERSION,
     .read_setup = read_setup,
+    .load_settings = load_settings,
     .load_node = load_node,
     .set_features = set_features,
     .set_drain = set_drain,

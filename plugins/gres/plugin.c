@@ -7,15 +7,15 @@
 #include "slurm/core.h"
 #include "slurm/daemon.h"
 #include "slurm/prototypes.h"
+#include "slurm/slurmctld.h"
 #include "slurm/stepd.h"
 
 const char plugin_name[] = "slurm-fabric " GRES_NAME " GRES plugin";
 const char plugin_type[] = "gres/" GRES_NAME;
 const uint32_t plugin_version = SLURM_VERSION_NUMBER;
 
-#if SLURM_AT_LEAST(26, 6)
-#error \
-    "compare struct gres_file with this release's gres_device_t, then raise the limit here and in m4/slurm.m4"
+#if !SLURM_IS_CHECKED
+#error "compare struct gres_file with this release's gres_device_t, then raise SLURM_IS_CHECKED"
 #endif
 
 // How Slurm's private record of one device file begins, from 24.11 to 26.05.
@@ -35,9 +35,9 @@ static void* files;  // Slurm's list of them
 static char* table;
 static size_t table_size;
 
-// No other program gets a list of files, and without one no hook calls the core.
 int init(void) {
   if (in_slurmstepd()) return start_core_in_slurmstepd();
+  if (in_slurmctld()) return start_core_in_slurmctld();
   return in_slurmd() ? load_core() : SLURM_SUCCESS;
 }
 
@@ -89,8 +89,7 @@ void gres_p_recv_stepd(void* buffer) {
   }
 }
 
-static void allocate(char*** variables, void* bits) {
-  if (files == NULL) return;
+static void note_units(void* bits) {
   const int64_t bit_count = bits != NULL ? slurm_bit_size(bits) : 0;
   uint32_t* units = calloc(bit_count + 1, sizeof *units);
   if (units == NULL) {
@@ -101,23 +100,29 @@ static void allocate(char*** variables, void* bits) {
   for (int64_t bit = 0; bit < bit_count; ++bit) {
     if (slurm_bit_test(bits, bit)) units[count++] = bit;
   }
-  const struct fabric_environment environment = environment_of(variables);
-  fabric_step_note_units(GRES_NAME, units, count, &environment);
+  fabric_step_note_units(GRES_NAME, units, count);
   free(units);
 }
 
-// For batch and interactive steps.
+static void allocate(char*** variables, void* bits, bool whole_job) {
+  if (!in_slurmstepd()) return;
+  if (files != NULL) note_units(bits);
+  const struct fabric_environment environment = environment_of(variables);
+  fabric_step_set_gres_variables(GRES_NAME, whole_job, &environment);
+}
+
+// For batch and interactive steps, and those of MPI launchers.
 void gres_p_job_set_env(char*** variables, void* bits, UNUSED uint64_t count, UNUSED int flags) {
-  allocate(variables, bits);
+  allocate(variables, bits, true);
 }
 
 void gres_p_step_set_env(char*** variables, void* bits, UNUSED uint64_t count, UNUSED int flags) {
-  allocate(variables, bits);
+  allocate(variables, bits, false);
 }
 
 void* gres_p_get_devices(void) { return files; }
 
-// Slurm requires these too. All of a step's tasks share its devices, which need no preparation.
+// Slurm requires these too. A task learns its own devices from its cgroup.
 void gres_p_task_set_env(UNUSED char*** variables, UNUSED void* bits, UNUSED uint64_t count,
                          UNUSED void* usable_bits, UNUSED int flags) {}
 void gres_p_step_hardware_init(UNUSED void* bits, UNUSED char* settings) {}

@@ -1,8 +1,9 @@
 #include "slurm/daemon.h"
 
+#include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,39 +23,28 @@ bool switch_fabric_selected(void) {
   return slurm_conf.switch_type != NULL && strcmp(slurm_conf.switch_type, "switch/fabric") == 0;
 }
 
-// The value of slurmd's -N option, which may follow other one-letter options in a word.
-static bool node_name_from_command_line(char* name, size_t size) {
-  FILE* words = fopen("/proc/self/cmdline", "re");
-  if (words == NULL) return false;
-  char* word = NULL;
-  size_t capacity = 0;
-  bool comes_next = false;
-  bool found = false;
-  while (!found && getdelim(&word, &capacity, '\0', words) > 0) {
-    const char* value = word;
-    if (!comes_next) {
-      if (word[0] != '-') continue;
-      value += 1 + strspn(word + 1, "bcDMsvZ");
-      if (*value++ != 'N') continue;
-      comes_next = true;
-    }
-    if (*value != '\0') found = snprintf(name, size, "%s", value) > 0;
-  }
-  free(word);
-  fclose(words);
-  return found;
-}
+// Where slurmd's private record has the name that -N, -F or -Z may have given it, on 64-bit
+// systems.
+enum {
+  node_name_offset = SLURM_AT_LEAST(25, 5)    ? 4264
+                     : SLURM_AT_LEAST(23, 11) ? 4272
+                     : SLURM_AT_LEAST(23, 2)  ? 176
+                                              : 168
+};
 
-// slurmd keeps its node's name in a private record, so this repeats the way that it chooses one.
-static void find_node_name(char* name, size_t size) {
-  if (node_name_from_command_line(name, size)) return;
-  gethostname(name, size - 1);
-  name[strcspn(name, ".")] = '\0';
-  char* listed = slurm_conf_get_nodename(name);
-  if (listed == NULL) listed = slurm_conf_get_aliased_nodename();
-  if (listed == NULL) listed = slurm_conf_get_nodename("localhost");
-  if (listed != NULL) snprintf(name, size, "%s", listed);
-  slurm_xfree((void**)&listed);
+// A wrong offset must give an error and no crash. access() only tests the pointer here.
+static const char* own_node_name(void) {
+  char** record = dlsym(RTLD_DEFAULT, "conf");
+  const bool long_enough =
+      record != NULL && slurm_xsize(*record) >= node_name_offset + sizeof(char*);
+  const char* name = long_enough ? *(char**)(*record + node_name_offset) : NULL;
+  if (name == NULL || (access(name, F_OK) < 0 && errno == EFAULT) ||
+      find_node_record2(name) == NULL) {
+    slurm_fatal(
+        "slurm-fabric: this slurmd does not keep its node's name where it is expected; use a "
+        "slurm-fabric that supports this Slurm");
+  }
+  return name;
 }
 
 static void find_conf_dir(char* folder, size_t size) {
@@ -67,15 +57,13 @@ static void find_conf_dir(char* folder, size_t size) {
 
 const struct fabric_slurm_setup* daemon_setup(void) {
   static struct fabric_slurm_setup setup;
-  static char node_name[256];
   static char conf_dir[PATH_MAX];
 
   setup = slurm_setup_from_conf(&slurm_conf);
   find_conf_dir(conf_dir, sizeof conf_dir);
   setup.conf_dir = conf_dir;
   if (in_slurmd()) {
-    find_node_name(node_name, sizeof node_name);
-    setup.node_name = node_name;
+    setup.node_name = own_node_name();
     const char* last_folder = strrchr(conf_dir, '/');
     setup.configless = last_folder != NULL && strcmp(last_folder, "/conf-cache") == 0;
   }

@@ -11,6 +11,9 @@
 
 #define SLURM_AT_LEAST(major, minor) (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(major, minor, 0))
 
+// The private records that are read without a layout have been compared with these releases only.
+#define SLURM_IS_CHECKED (!SLURM_AT_LEAST(26, 6))
+
 // For the arguments that a hook must take and does not need.
 #define UNUSED __attribute__((unused))
 
@@ -19,15 +22,21 @@ extern slurm_conf_t slurm_conf;
 // Strings that Slurm will free must come from its allocator, and its strings must go back there.
 char* slurm_xstrdup(const char* text);
 void slurm_xfree(void** pointer);
+void slurm_xfree_ptr(void* pointer);
+void* slurm_xcalloc(size_t count, size_t size, bool clear, bool may_fail, const char* file,
+                    int line, const char* function);
+#define SLURM_NEW(type) \
+  ((type*)slurm_xcalloc(1, sizeof(type), true, false, __FILE__, __LINE__, __func__))
 
 char* slurm_conf_get_nodename(const char* hostname);
-char* slurm_conf_get_aliased_nodename(void);
 char* slurm_get_extra_conf_path(const char* name);
 
 // Buffers, lists and bit strings are opaque here.
 void slurm_packmem(const void* bytes, uint32_t size, void* buffer);
 int slurm_unpackmem_ptr(char** bytes, uint32_t* size, void* buffer);
 int slurm_list_for_each(void* list, int (*visit)(void* item, void* context), void* context);
+void* slurm_bit_alloc(int64_t size);
+void slurm_bit_set(void* bits, int64_t index);
 int64_t slurm_bit_size(void* bits);
 int slurm_bit_test(void* bits, int64_t index);
 size_t slurm_xsize(const void* allocation);

@@ -49,13 +49,32 @@ int slurm_spank_init(spank_t spank, UNUSED int count, UNUSED char** arguments) {
   }
 }
 
+// A value that is too long for this is none of ours, and only that matters.
+static const char* get_variable(void* spank, const char* name) {
+  static char value[4096];
+  const spank_err_t result = spank_getenv(spank, name, value, sizeof value);
+  if (result == ESPANK_NOSPACE) return "(long)";
+  return result == ESPANK_SUCCESS ? value : NULL;
+}
+
 // spank_setenv clears 256 KiB each time, and a batch script's steps inherit the right values.
 static int set_variable(void* spank, const char* name, const char* value) {
   if (value == NULL) return spank_unsetenv(spank, name);
-  char present[16];
-  const bool is_set = spank_getenv(spank, name, present, sizeof present) == ESPANK_SUCCESS &&
-                      strcmp(present, value) == 0;
+  const char* present = get_variable(spank, name);
+  const bool is_set = present != NULL && strcmp(present, value) == 0;
   return is_set ? ESPANK_SUCCESS : spank_setenv(spank, name, value, 1);
+}
+
+static struct fabric_environment environment_in(spank_t spank) {
+  return (struct fabric_environment){.context = spank, .get = get_variable, .set = set_variable};
+}
+
+// pyxis starts one container for all of a step's tasks, from whichever comes first.
+static bool uses_pyxis(spank_t spank) {
+  return get_variable(spank, "SLURM_SPANK__SLURM_SPANK_OPTION_pyxis_container_image") != NULL ||
+         get_variable(spank, "SLURM_SPANK__SLURM_SPANK_OPTION_pyxis_container_name") != NULL ||
+         get_variable(spank, "PYXIS_CONTAINER_IMAGE") != NULL ||
+         get_variable(spank, "PYXIS_CONTAINER_NAME") != NULL;
 }
 
 static int tell_core(enum fabric_step_event event, const struct fabric_environment* environment) {
@@ -93,12 +112,12 @@ int slurm_spank_init_post_opt(spank_t spank, UNUSED int count, UNUSED char** arg
   if (!has_core) return ESPANK_SUCCESS;
   fabric_step_note_kind(kind_of(id_of(spank, S_JOB_STEPID)));
   fabric_step_note_job(id_of(spank, S_JOB_ID), id_of(spank, S_JOB_UID));
-  const struct fabric_environment environment = {.context = spank, .set = set_variable};
+  const struct fabric_environment environment = environment_in(spank);
   return tell_core(FABRIC_STEP_PREPARES, &environment);
 }
 
-int slurm_spank_task_init_privileged(UNUSED spank_t spank, UNUSED int count,
-                                     UNUSED char** arguments) {
+int slurm_spank_task_init_privileged(spank_t spank, UNUSED int count, UNUSED char** arguments) {
+  if (has_core) fabric_step_note_task(id_of(spank, S_TASK_ID), uses_pyxis(spank));
   return tell_core(FABRIC_TASK_ENTERS, NULL);
 }
 
@@ -110,6 +129,7 @@ int slurm_spank_task_post_fork(spank_t spank, UNUSED int count, UNUSED char** ar
 
 int slurm_spank_task_init(spank_t spank, UNUSED int count, UNUSED char** arguments) {
   if (!has_core) _exit(1);
-  start_task_or_exit(FABRIC_SPANK_PLUGIN, id_of(spank, S_TASK_GLOBAL_ID), NULL);
+  const struct fabric_environment environment = environment_in(spank);
+  start_task_or_exit(FABRIC_SPANK_PLUGIN, id_of(spank, S_TASK_GLOBAL_ID), &environment);
   return ESPANK_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #include "slurm/core.h"
 #include "slurm/daemon.h"
 #include "slurm/prototypes.h"
+#include "slurm/slurmctld.h"
 #include "switch/controller.h"
 #include "switch/node.h"
 
@@ -17,8 +18,8 @@ int init(void) {
   const bool in_daemon = in_slurmctld() || in_slurmd() || in_slurmstepd();
   if (!in_daemon || !switch_fabric_selected()) return SLURM_SUCCESS;
   if (in_slurmstepd()) return node_init();
-  if (load_core() < 0) return SLURM_ERROR;
-  return in_slurmctld() ? controller_init() : start_core_in_slurmd();
+  if (in_slurmctld()) return start_core_in_slurmctld() < 0 ? SLURM_ERROR : controller_init();
+  return load_core() < 0 ? SLURM_ERROR : start_core_in_slurmd();
 }
 
 void fini(void) {

@@ -1,13 +1,19 @@
 #include "api/features.h"
 
+#include <unistd.h>
+
 #include <chrono>
 #include <cstring>
+#include <memory>
 
 #include "api/barrier.h"
 #include "api/setup.h"
 #include "config/load.h"
 #include "families/probe.h"
+#include "os/text.h"
 #include "registration/feature_merger.h"
+#include "registration/node_memory.h"
+#include "registration/node_update.h"
 
 using namespace fabric;
 
@@ -18,11 +24,14 @@ struct State {
   std::string report;
   std::string merged;
   FeatureMerger merger;
+  std::string state_folder;
+  std::unique_ptr<NodeMemory> memory;
 };
 
+// Never destroyed, since Slurm's threads may still call while the process exits.
 State& state() {
-  static State instance;
-  return instance;
+  static State* const instance = new State;
+  return *instance;
 }
 
 }  // namespace
@@ -37,7 +46,16 @@ const char* fabric_features_report(const fabric_slurm_setup* setup) {
   return result == 0 ? state().report.c_str() : nullptr;
 }
 
-const char* fabric_features_merge(int node, char* incoming, const char* current,
+int fabric_features_start(const fabric_slurm_setup* setup) {
+  return guarded([&] {
+    state().state_folder = from_c(setup).state_save_location;
+    state().memory = std::make_unique<NodeMemory>(state().state_folder);
+  });
+}
+
+void fabric_features_stop() { state().memory.reset(); }
+
+const char* fabric_features_merge(int node, const char* name, char* incoming, const char* current,
                                   const char* available, bool other_plugins) {
   const int result = guarded([&] {
     MergedFeatures merged = state().merger.merge({.node = node,
@@ -48,8 +66,35 @@ const char* fabric_features_merge(int node, char* incoming, const char* current,
     // node_features/helpers adds all of `incoming` to the list if it comes after us.
     if (incoming != nullptr) memcpy(incoming, merged.incoming.c_str(), merged.incoming.size() + 1);
     state().merged = std::move(merged.list);
+    if (merged.news && name != nullptr && state().memory)
+      state().memory->note(name, join(*merged.news, ","));
   });
   return result == 0 ? state().merged.c_str() : nullptr;
 }
 
 void fabric_features_reset() { state().merger = {}; }
+
+bool fabric_features_are_remembered() {
+  return access((state().state_folder + "/" + kNodeMemoryFile).c_str(), F_OK) == 0;
+}
+
+int fabric_features_restore(const fabric_node_features* nodes, size_t count,
+                            void (*update)(const char*, const char*, const char*)) {
+  return guarded([&] {
+    RememberedNodes remembered = read_remembered_nodes(state().state_folder);
+    std::map<std::pair<std::string, std::string>, std::vector<std::string>> names_by_lists;
+    for (const fabric_node_features& node : std::span(nodes, count)) {
+      const auto entry = remembered.extract(from_c(node.name));
+      if (!entry || !node.powered_down) continue;
+      const NodeUpdate change =
+          plan_node_update({.available = from_c(node.available), .active = from_c(node.active)},
+                           parse_features(entry.mapped()), {}, false);
+      if (change.features_change)
+        names_by_lists[{change.available, change.active}].push_back(entry.key());
+    }
+    for (const auto& [lists, names] : names_by_lists) {
+      update(join(names, ",").c_str(), lists.first.c_str(), lists.second.c_str());
+    }
+    for (const auto& [gone, features] : remembered) state().memory->note(gone, "");
+  });
+}

@@ -15,11 +15,12 @@ struct fabric_node_record {
   bool rebooting;
 };
 
-/* The last three give NULL, or why they failed. */
+/* All but read_setup give NULL, or why they failed. */
 struct fabric_slurm_module {
   const char* version; /* of slurm-fabric */
   /* Reads slurm.conf; with NULL, Slurm looks for it. Slurm exits if that fails. */
   struct fabric_slurm_setup (*read_setup)(const char* path);
+  const char* (*load_settings)(void (*take_line)(const char* line, void* context), void* context);
   const char* (*load_node)(const char* node, struct fabric_node_record* record);
   const char* (*set_features)(const char* node, const char* available, const char* active);
   /* Resumes the node if the reason is NULL. */

@@ -86,15 +86,24 @@ void fabric_step_note_device_table(const char* table, size_t size) {
   });
 }
 
-void fabric_step_note_units(const char* gres, const uint32_t* units, size_t count,
-                            const fabric_environment* environment) {
+void fabric_step_note_units(const char* gres, const uint32_t* units, size_t count) {
   refusing_on_failure([&] {
     if (!step().facts().tables.contains(gres)) {
       throw Error("slurmd sent no table of its " + from_c(gres) + " devices; see its log");
     }
     step().add_facts().units[gres].assign(units, units + count);
+  });
+}
+
+void fabric_step_note_task(uint32_t local_rank, bool shares_a_container) {
+  refusing_on_failure([&] { step().note_task(local_rank, shares_a_container); });
+}
+
+void fabric_step_set_gres_variables(const char* gres, bool whole_job,
+                                    const fabric_environment* environment) {
+  refusing_on_failure([&] {
     CallerEnvironment variables(environment);
-    export_device_variables(step().facts(), gres, variables);
+    export_device_variables(step().facts(), gres, whole_job, variables);
   });
 }
 

@@ -35,9 +35,8 @@ void fabric_step_note_kind(enum fabric_step_kind kind);
 void fabric_step_note_job(uint32_t job_id, uint32_t user_id);
 void fabric_step_note_channel_option(const char* option);
 void fabric_step_note_device_table(const char* table, size_t size);
-/* Also sets the variables that go with the units. */
-void fabric_step_note_units(const char* gres, const uint32_t* units, size_t count,
-                            const struct fabric_environment* environment);
+void fabric_step_note_units(const char* gres, const uint32_t* units, size_t count);
+void fabric_step_note_task(uint32_t local_rank, bool shares_a_container);
 /* For a fact that the plugin could not learn. */
 void fabric_step_note_failure(const char* reason);
 
@@ -49,6 +48,10 @@ void fabric_step_begin(const char* grant, size_t size);
  * namespace must not go on. With an environment, it sets the step's variables there first. */
 int fabric_step_handle(enum fabric_step_event event, enum fabric_plugin sender,
                        const struct fabric_environment* environment);
+
+/* Sets the variables that go with a GRES. On a node without it, drops those that were inherited. */
+void fabric_step_set_gres_variables(const char* gres, bool whole_job,
+                                    const struct fabric_environment* environment);
 
 /* In a task: prints what the user should know of the step, the first time. */
 void fabric_step_show_warning(void);

@@ -79,15 +79,17 @@ std::string Allocator::encoded(GrantHandle handle, Time now) {
 void Allocator::rebuild(Time now) {
   ledger_.rebuild(now);
   // A misspelt node falls into the shared pool, beside rack mates that use the same numbers.
-  for (const DomainConfig& domain : config_.domains) {
+  const auto check = [&](const NodeChoice& nodes) {
     std::string unknown;
-    domain.nodes.for_each([&](const std::string& node) {
+    nodes.listed.for_each([&](const std::string& node) {
       if (unknown.empty() && !scheduler_.has_node(node)) unknown = node;
     });
-    if (unknown.empty()) continue;
-    log_warning(domain.place + ": Slurm has no node " + unknown +
+    if (unknown.empty()) return;
+    log_warning(nodes.place + ": Slurm has no node " + unknown +
                 "; correct the name unless it is a dynamic node that will come later");
-  }
+  };
+  for (const DomainConfig& domain : config_.domains) check(domain.nodes);
+  for (const Expectation& expectation : config_.expectations) check(expectation.nodes);
 }
 
 Allocator::Decision Allocator::decide(const Job& job, Time now) {

@@ -11,7 +11,8 @@ DomainMap::DomainMap(const std::vector<DomainConfig>& domains) : names_{"(unlist
     const auto [entry, fresh] = ids.emplace(domain.name, names_.size());
     if (fresh) names_.push_back(domain.name);
     const DomainId id = entry->second;
-    domain.nodes.for_each_run([&](const HostRun& run) {
+    if (domain.nodes.all) everywhere_ = id;
+    domain.nodes.listed.for_each_run([&](const HostRun& run) {
       make_key(run, key);
       spans_[key].push_back({.first = run.first, .last = run.last, .domain = id});
     });
@@ -68,6 +69,11 @@ Placement DomainMap::place(std::string_view nodes) const {
 void DomainMap::place(std::string_view nodes, Placement& placement) const {
   placement.domains.clear();
   placement.nodes_without_channel.clear();
+  if (everywhere_ == kNone) {
+    placement.nodes_without_channel = nodes;
+    return;
+  }
+  if (everywhere_) return placement.domains.push_back(*everywhere_);
   if (spans_.empty()) return placement.domains.push_back(kUnlisted);
 
   HostList::for_each_run_in(nodes, [&](const HostRun& run) {

@@ -45,6 +45,7 @@ class DomainMap {
   static void place_run(HostRun run, const std::vector<Span>& spans, Placement& placement);
 
   std::vector<std::string> names_;
+  std::optional<DomainId> everywhere_;  // of Nodes=ALL
   std::unordered_map<std::string, std::vector<Span>> spans_;
 };
 

@@ -2,11 +2,14 @@
 
 #include "address/hardware_address.h"
 #include "cli/archive.h"
+#include "cli/captured_settings.h"
 #include "cli/commands.h"
 #include "cli/site.h"
 #include "families/probe.h"
+#include "families/site_files.h"
 #include "inventory/sockets.h"
 #include "os/file.h"
+#include "slurm_files/cgroup_conf.h"
 
 namespace fabric {
 namespace {
@@ -39,6 +42,17 @@ int capture_command(const Options& options, Console& console) {
   find_infiniband_interfaces(tolerant_root);
   for (const SocketKind kind : {SocketKind::package, SocketKind::numa_node}) {
     [[maybe_unused]] const Sockets read(tolerant_root, kind);
+  }
+
+  for (const std::string_view file : {kCgroupV2Mark, kNcclConf})
+    tolerant_root.content(file, kLargestTable);
+  // Settings that we refuse are as worth reporting as hardware that we misread.
+  try {
+    Recording settings;
+    record_settings(find_site(options, kExitFailure), settings);
+    recording.merge(settings);
+  } catch (const Error& error) {
+    console.note(std::string("the settings are left out: ") + error.what());
   }
 
   std::string archive = to_tar(recording);

@@ -3,6 +3,7 @@
 #include "cli/site.h"
 #include "registration/node_update.h"
 #include "report/findings.h"
+#include "slurm_files/reader.h"
 
 namespace fabric {
 namespace {
@@ -40,6 +41,19 @@ Outcome update_slurm(const SlurmClient& slurm, const CheckedNode& node, const Fi
   return outcome;
 }
 
+// A node whose slurmd is down is no reason to wait for a controller that may be down as well.
+std::optional<Config> ask_for_controllers_config(const Site& site, Console& console) {
+  if (!site.slurm || !lists_entry(site.setup.node_features_plugins, "fabric")) return std::nullopt;
+  try {
+    if (!slurmd_is_running(site.setup, site.node_name)) return std::nullopt;
+    const std::string text = site.slurm->load_controllers_settings();
+    if (!text.empty()) return parse_config(text, "the controller's settings", "");
+  } catch (const Error& error) {
+    console.note(std::string("the controller's settings are not compared: ") + error.what());
+  }
+  return std::nullopt;
+}
+
 void print_text(const std::string& node, const Findings& findings, const Outcome& outcome,
                 Console& console) {
   for (const Finding& finding : findings) {
@@ -69,9 +83,10 @@ int check_command(const Options& options, Console& console) {
                       .inventory = inventory,
                       .config = site.config,
                       .root = root,
-                      .conf_dir = site.conf_dir,
+                      .conf_folder = site.setup.folder(),
                       .live = live};
-  if (site.slurm) node.slurm = site.slurm->setup();
+  if (site.setup.release != 0) node.slurm = site.setup;
+  node.controller_config = ask_for_controllers_config(site, console);
   const Findings findings = check_node(node);
 
   Outcome outcome;

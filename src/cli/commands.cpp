@@ -11,8 +11,8 @@ namespace {
 
 constexpr OptionSpec kHelp{"help", "", "print this help"};
 constexpr OptionSpec kJson{"json", "", "print JSON"};
-constexpr OptionSpec kSysroot{"sysroot", "DIR",
-                              "read sys, proc and dev below DIR; use no Slurm or other program"};
+constexpr OptionSpec kSysroot{
+    "sysroot", "DIR", "read sys, proc, dev and etc/slurm below DIR; use no Slurm or other program"};
 constexpr OptionSpec kNode{"node", "NAME", "the node's name in Slurm, if not this host's"};
 constexpr OptionSpec kFabricConf{"fabric-conf", "FILE", "read FILE in place of fabric.conf"};
 
@@ -45,7 +45,7 @@ std::vector<Command> all_commands() {
       {"channels", "", 0, "list the jobs on this node and their IMEX channels",
        channels_command, {kJson, kHelp}},
       {"capture", " [FILE]", 1, "archive the files that the probes read, for a bug report",
-       capture_command, {kSysroot, kHelp}},
+       capture_command, {kNode, kFabricConf, kSysroot, kHelp}},
       {"address", " [INTERFACE [ADDRESS]]", 2, "show or set InfiniBand hardware addresses",
        address_command, {kDryRun, kJson, kSysroot, kHelp}},
   };

@@ -25,16 +25,11 @@ std::vector<std::string> wanted_names(const std::vector<std::string>& asked) {
   return names;
 }
 
-// A wrong Cores= drains the node, so there is none where Slurm's sockets cannot be told from sysfs.
 Sockets find_sockets(const Options& options, const Site& site) {
-  const std::string parameters =
-      setting_of(read_slurm_settings(site.conf_dir + "/slurm.conf"), "SlurmdParameters");
-  if (options.has("no-cores") || lists_entry(parameters, "l3cache_as_socket") ||
-      lists_entry(parameters, "config_overrides")) {
-    return {};
-  }
-  const bool by_numa = lists_entry(parameters, "numa_node_as_socket");
-  return {open_sysroot(options), by_numa ? SocketKind::numa_node : SocketKind::package};
+  if (options.has("no-cores")) return {};
+  return sockets_as_slurm_has_them(open_sysroot(options),
+                                   read_slurm_settings(site.setup.folder(), "slurm.conf"),
+                                   site.node_name);
 }
 
 void note_left_out(const GresConfig& settings, const Inventory& inventory,
@@ -54,7 +49,7 @@ int gres_command(const Options& options, Console& console) {
   const Site site = find_site(options, kExitFailure);
   const Inventory inventory = probe_without_programs(options, console);
   const Sockets sockets = find_sockets(options, site);
-  const GresConf conf = read_gres_conf(site.conf_dir + "/gres.conf", site.node_name);
+  const GresConf conf = read_gres_conf(site.setup.folder(), site.node_name);
 
   std::vector<GresEntry> entries;
   for (const std::string& gres : names) {

@@ -83,7 +83,7 @@ Json of_gid(const GidEntry& entry) {
 
 Json of_bond(const std::optional<Bond>& bond) {
   if (!bond) return {};
-  return {{"name", bond->name}, {"members", bond->members}};
+  return {{"name", bond->name}, {"members", bond->members}, {"members_down", bond->members_down}};
 }
 
 Json of_port(const RdmaPort& port) {

@@ -6,8 +6,10 @@
 #include <cstdlib>
 
 #include "api/setup.h"
+#include "cli/captured_settings.h"
 #include "cli/commands.h"
 #include "config/load.h"
+#include "config/node_settings.h"
 #include "families/probe.h"
 #include "os/text.h"
 
@@ -25,14 +27,35 @@ std::string find_slurm_conf() {
   return "";
 }
 
-std::string folder_of(const std::string& path) {
-  const size_t slash = path.rfind('/');
-  return slash == std::string::npos ? "." : path.substr(0, slash);
+// Under slurmd -F, -N or -Z, slurm.conf does not tell it.
+std::string name_that_slurmd_has() {
+  try {
+    return load_settings().value_or(NodeSettings()).node_name;
+  } catch (const Error&) {
+    return "";  // sfabric check reports that.
+  }
+}
+
+// A sysroot's own settings stand unless the user names others.
+ConfFolder choose_folder(const Options& options, const std::string& slurm_conf) {
+  const auto sysroot = options.value("sysroot");
+  if (sysroot && from_c(getenv("SLURM_CONF")).empty() &&
+      open_sysroot(options).dir(kCapturedFolder)) {
+    return {.path = kCapturedFolder, .sysroot = *sysroot};
+  }
+  return {.path = slurm_conf.empty() ? "/etc/slurm" : folder_of(slurm_conf)};
+}
+
+SlurmSetup setup_from_files(const ConfFolder& folder) {
+  SlurmSetup setup = read_slurm_setup(folder);
+  if (!folder.sysroot.empty()) add_captured_facts(setup);
+  return setup;
 }
 
 std::string find_node_name(const Options& options, const Site& site) {
   std::string name = options.value("node").value_or(from_c(getenv("SLURMD_NODENAME")));
-  if (name.empty() && site.slurm) name = site.slurm->setup().node_name;
+  if (name.empty() && site.slurm) name = name_that_slurmd_has();
+  if (name.empty()) name = site.setup.node_name;
   if (name.empty()) {
     char host[256] = "";
     gethostname(host, sizeof host - 1);
@@ -72,11 +95,11 @@ Site find_site(const Options& options, int fatal_status) {
   const std::string slurm_conf = find_slurm_conf();
   if (!options.has("sysroot")) connect_slurm(site, slurm_conf, options.has("update"), fatal_status);
 
-  SlurmSetup setup{.conf_dir = slurm_conf.empty() ? "/etc/slurm" : folder_of(slurm_conf)};
-  if (site.slurm) setup = site.slurm->setup();
+  site.setup =
+      site.slurm ? site.slurm->setup() : setup_from_files(choose_folder(options, slurm_conf));
   const auto fabric_conf = options.value("fabric-conf");
-  site.config = fabric_conf ? load_config_file(*fabric_conf) : load_config(setup);
-  site.conf_dir = setup.conf_dir;
+  site.config =
+      fabric_conf ? load_config_file(*fabric_conf, site.setup.folder()) : load_config(site.setup);
   site.node_name = find_node_name(options, site);
   return site;
 }

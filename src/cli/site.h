@@ -14,7 +14,7 @@ namespace fabric {
 
 struct Site {
   std::string node_name;
-  std::string conf_dir;
+  SlurmSetup setup;  // its release is 0 unless Slurm, or a capture, has vouched for it
   Config config;
   std::optional<SlurmClient> slurm;
   std::string why_no_slurm;

@@ -77,6 +77,16 @@ SlurmClient::SlurmClient(const std::string& slurm_conf, int fatal_status)
   setup_ = from_c(&setup);
 }
 
+std::string SlurmClient::load_controllers_settings() const {
+  const FatalStatus guard(fatal_status_);
+  std::string text;
+  const auto add_line = [](const char* line, void* all) {
+    (*static_cast<std::string*>(all) += line) += '\n';
+  };
+  check(module_->load_settings(add_line, &text), "ask slurmctld for its configuration");
+  return text;
+}
+
 NodeRecord SlurmClient::load_node(const std::string& node) const {
   const FatalStatus guard(fatal_status_);
   fabric_node_record record{};

@@ -17,6 +17,8 @@ class SlurmClient {
   SlurmClient(const std::string& slurm_conf, int fatal_status);
 
   const SlurmSetup& setup() const { return setup_; }
+  // The lines that node_features/fabric adds to `scontrol show config`. Empty from an older one.
+  std::string load_controllers_settings() const;
   NodeRecord load_node(const std::string& node) const;
   void set_features(const std::string& node, const NodeUpdate& update) const;
   void set_state(const std::string& node, const NodeUpdate& update) const;

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "config/node_choice.h"
 #include "families/family.h"
-#include "syntax/host_list.h"
 
 namespace fabric {
 
@@ -20,17 +21,18 @@ constexpr std::string_view kParametersPlace = "SwitchParameters in slurm.conf";
 
 struct DomainConfig {
   std::string name;  // kNoDomain for nodes that take no channel; may repeat
-  HostList nodes;
-  std::string place;
+  NodeChoice nodes;
 };
 
 struct Expectation {
   std::vector<std::string> features;
-  HostList nodes;  // empty for every node
+  NodeChoice nodes = {.all = true};
 };
 
 struct Config {
-  std::string path;  // the file that was read; empty if there was none
+  std::string path;                   // the file that was read; empty if there was none
+  std::vector<std::string> included;  // as its Include lines name them
+  std::vector<std::string> warnings;  // of names that Slurm does not know
 
   uint32_t imex_channel_count = 2048;
   std::optional<uint32_t> imex_dev_major;
@@ -50,9 +52,15 @@ struct Config {
   std::string domain_of(std::string_view node) const;
 };
 
+// What fabric.conf can refer to. Without them there is no other file, and slurm.conf is empty.
+struct ConfigSurroundings {
+  std::function<std::optional<std::string>(const std::string& name)> read_included;
+  std::function<std::vector<ConfigLine>()> read_slurm_conf;
+};
+
 // Settings in `parameters` (SwitchParameters) override the file's. Errors name the key, the place
 // and the accepted form.
 Config parse_config(std::string_view file_text, const std::string& path,
-                    std::string_view parameters);
+                    std::string_view parameters, const ConfigSurroundings& surroundings = {});
 
 }  // namespace fabric

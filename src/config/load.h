@@ -9,7 +9,7 @@ namespace fabric {
 // else the optional one beside slurm.conf.
 Config load_config(const SlurmSetup& slurm);
 
-// The same for a file that must exist, without Slurm.
-Config load_config_file(const std::string& path);
+// The same for a file of this host that must exist, without SwitchParameters.
+Config load_config_file(const std::string& path, const ConfFolder& slurm_folder);
 
 }  // namespace fabric

@@ -4,6 +4,8 @@
 
 #include "families/imex.h"
 #include "families/rdma.h"
+#include "families/rdma_blame.h"
+#include "families/rdma_variables.h"
 #include "families/render.h"
 #include "families/work_queues.h"
 #include "os/error.h"
@@ -43,7 +45,7 @@ constexpr Family kFamilies[] = {
      .left_out = adapters_left_out,
      .dev_folder = "infiniband",
      .open_to_the_user = false,  // a umad node can reconfigure the fabric
-     .variables = rdma_variables,
+     .set_variables = set_rdma_variables,
      .sysfs_folder = "sys/class/infiniband_verbs",
      .identity_file = "ibdev",
      .pci_address = address_of_entry},

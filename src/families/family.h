@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "families/environment.h"
 #include "inventory/inventory.h"
 #include "slurm_files/gres_conf.h"
 
@@ -45,12 +46,16 @@ struct LeftOut {
 // One of a step's units.
 struct HeldUnit {
   std::string name;
+  std::string type;       // empty if an older slurmd made the table
+  std::string node_name;  // of its first node
   std::vector<uint32_t> ports;
 };
 
-struct Variable {
-  std::string name;
-  std::string value;  // empty to unset it
+// What a step, or one of its tasks, has of one family.
+struct Holding {
+  bool has_view = false;  // false on a node that does not hand the family out
+  std::vector<HeldUnit> units;
+  bool may_launch_remotely = false;  // and so copy its environment to nodes with other units
 };
 
 using Features = std::vector<std::string>;
@@ -74,8 +79,7 @@ struct Family {
   std::string_view dev_folder;
   bool open_to_the_user;  // else the owner and mode of the host's nodes stand
   bool needs_char_link;   // programs open its nodes through /dev/char
-  // Offered to a step; a user's own value stands.
-  std::vector<Variable> (*variables)(const SysDir& root, const std::vector<HeldUnit>&);
+  void (*set_variables)(const SysDir& root, const Holding&, Environment&);
 
   // How a step tells that a node still means the same unit: the folder has an entry named as the
   // node, which has the file, and lies at the same PCI address.

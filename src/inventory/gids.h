@@ -17,7 +17,8 @@ struct GidEntry {
   std::optional<uint32_t> roce_version;
   std::string netdev;
 
-  bool routable() const { return !gid.link_local(); }
+  bool routable() const { return gid.routable(); }
+  bool routable_v2() const { return roce_version == 2 && routable(); }
 };
 
 // Tables are long and nearly empty, and sysfs charges for every slot. The kernel fills them from

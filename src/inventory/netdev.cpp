@@ -31,7 +31,7 @@ std::string match_netdev(const RdmaPort& port, bool only_port, const SysDir& net
   return by_number.empty() ? any : by_number;
 }
 
-std::optional<Bond> find_bond(const SysDir& netdev) {
+std::optional<Bond> find_bond(const SysDir& netdev, const SysDir& class_net) {
   for (const char* path : {"bonding", "master/bonding"}) {
     const SysDir bonding = netdev.dir(path);
     if (!bonding) continue;
@@ -39,6 +39,12 @@ std::optional<Bond> find_bond(const SysDir& netdev) {
     const std::string members = read_text(bonding, "slaves");
     for (const std::string_view member : split(members, " ")) bond.members.emplace_back(member);
     std::sort(bond.members.begin(), bond.members.end(), natural_less);
+    for (const std::string& name : bond.members) {
+      const SysDir member = is_plain_name(name) ? class_net.dir(name) : SysDir();
+      const std::string state =
+          member.text("bonding_slave/mii_status").value_or(read_text(member, "operstate"));
+      if (state == "down" || state == "lowerlayerdown") bond.members_down.push_back(name);
+    }
     return bond;
   }
   return std::nullopt;
@@ -66,7 +72,8 @@ void find_netdev(RdmaPort& port, bool only_port, const SysDir& function, const S
   SysDir netdev = function.dir("net/" + port.netdev);
   if (!netdev) netdev = class_net.dir(port.netdev);
   port.netdev_state = read_text(netdev, "operstate");
-  port.bond = find_bond(netdev);
+  port.connector = read_text(netdev, "phys_port_name");
+  port.bond = find_bond(netdev, class_net);
 }
 
 }  // namespace fabric

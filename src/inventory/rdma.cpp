@@ -16,6 +16,7 @@ namespace {
 
 constexpr size_t kManyDevices = 32;
 constexpr const char* kNoVerbsReason = "it has no verbs entry in sysfs; ib_uverbs is not loaded";
+constexpr const char* kNoGidReason = "it is Ethernet with no GID, so it does no RoCE";
 constexpr const char* kNodeFolder = "/dev/infiniband/";
 
 // Nodes are matched by the device that they name. Their numbers follow no order.
@@ -101,8 +102,12 @@ std::string why_inactive(const RdmaPort& port) {
 }
 
 void explain(RdmaDevice& device) {
+  const bool any_rdma = std::ranges::any_of(device.ports, &RdmaPort::does_rdma);
+  if (device.reason.empty() && !device.ports.empty() && !any_rdma) device.reason = kNoGidReason;
   for (RdmaPort& port : device.ports) {
-    port.reason = device.reason.empty() && !port.active() ? why_inactive(port) : device.reason;
+    port.reason = device.reason;
+    if (port.usable() && !port.does_rdma()) port.reason = kNoGidReason;
+    if (port.usable() && !port.active()) port.reason = why_inactive(port);
   }
   if (device.uverbs || !device.reason.empty()) return;
   device.reason = kNoVerbsReason;
@@ -145,6 +150,11 @@ RdmaInventory probe_rdma(const SysDir& root) {
   rdma.idle_adapters = find_idle_adapters(root, rdma.devices);
   rdma.rdma_cm =
       read_device_node(root.dir("sys/class/misc/rdma_cm"), kNodeFolder + std::string("rdma_cm"));
+  const SysDir capabilities = root.dir("sys/class/infiniband_ucaps");
+  for (const std::string& name : capabilities.children()) {
+    const auto node = read_device_node(capabilities.dir(name), kNodeFolder + name);
+    if (node && is_plain_name(name)) rdma.capabilities.push_back(*node);
+  }
   rdma.peer_memory = has_peer_memory(root);
   return rdma;
 }
@@ -162,6 +172,18 @@ std::vector<uint32_t> active_ports(const SysDir& root, const std::string& device
 
 std::string port_name(const RdmaDevice& device, const RdmaPort& port) {
   return device.name + " port " + std::to_string(port.number);
+}
+
+std::string cable_of(const RdmaDevice& device, const RdmaPort& port) {
+  // InfiniBand interfaces name no connector. There function N in either slot is the card's port N.
+  const bool by_function = port.protocol == "ib" && !device.pci.address.empty();
+  if (device.card_guid.value_or(Guid()) == Guid() || (port.connector.empty() && !by_function)) {
+    return port_name(device, port);
+  }
+  const std::string connector =
+      by_function ? device.pci.address.substr(device.pci.slot().size()) : port.connector;
+  return format_hex_groups(device.card_guid->data(), 8, 4) + connector + ":" +
+         std::to_string(port.number);
 }
 
 std::string state_name(std::optional<uint32_t> state) {

@@ -20,16 +20,18 @@ enum PhysicalState : uint32_t { kLinkTraining = 4, kLinkUp, kLinkErrorRecovery }
 struct Bond {
   std::string name;
   std::vector<std::string> members;
+  std::vector<std::string> members_down;
 };
 
 struct RdmaPort {
   uint32_t number = 0;
-  std::string protocol;  // ib, roce, iwarp, opa, efa or usnic
+  std::string protocol;  // ib, roce, iwarp, opa, efa, usnic, or ethernet for one that does no RoCE
   std::optional<uint32_t> state;
   std::optional<uint32_t> physical_state;
   std::optional<uint32_t> rate_mbps;
   std::string netdev;
   std::string netdev_state;
+  std::string connector;  // the name of its socket on the card: "p0"
   std::optional<Bond> bond;
   std::vector<GidEntry> gids;
   std::optional<uint32_t> gid_index;    // NCCL's choice
@@ -40,6 +42,7 @@ struct RdmaPort {
 
   bool active() const { return state == kPortActive || state == kPortActiveDefer; }
   bool usable() const { return reason.empty(); }
+  bool does_rdma() const { return protocol != "ethernet"; }
 };
 
 struct RdmaDevice {
@@ -54,6 +57,7 @@ struct RdmaDevice {
   std::optional<uint32_t> enabled_vfs;
   std::optional<uint32_t> total_vfs;
   std::optional<Guid> node_guid;
+  std::optional<Guid> card_guid;  // the same for all functions of one card
   std::string firmware;
   std::string board;
   std::optional<DeviceNode> uverbs;
@@ -73,6 +77,7 @@ struct RdmaInventory {
   std::vector<RdmaDevice> devices;
   std::vector<IdleAdapter> idle_adapters;
   std::optional<DeviceNode> rdma_cm;
+  std::vector<DeviceNode> capabilities;  // mlx5_perm_ctrl_local and its like
   bool peer_memory = false;
 };
 
@@ -85,6 +90,9 @@ std::vector<uint32_t> active_ports(const SysDir& root, const std::string& device
 
 // "mlx5_0 port 1".
 std::string port_name(const RdmaDevice& device, const RdmaPort& port);
+
+// The same for all ports that are one cable: a card can show it on a function in each of two slots.
+std::string cable_of(const RdmaDevice& device, const RdmaPort& port);
 
 // "ACTIVE" and "LinkUp", as the kernel spells them.
 std::string state_name(std::optional<uint32_t> state);

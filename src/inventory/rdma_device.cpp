@@ -26,6 +26,11 @@ std::string protocol_of(const RdmaDevice& device, std::optional<uint32_t> node_t
   return link_layer == "InfiniBand" ? "ib" : "";
 }
 
+// A capture may lack the table, and a link that is down may have emptied it.
+bool has_no_gid(const RdmaPort& port, const SysDir& table) {
+  return table && port.gids.empty() && (port.active() || !table.text("0"));
+}
+
 bool has_infiniband(const RdmaDevice& device) {
   return std::any_of(device.ports.begin(), device.ports.end(),
                      [](const RdmaPort& port) { return port.protocol == "ib"; });
@@ -76,6 +81,7 @@ RdmaDevice read_rdma_device(const std::string& name, const SysDir& folder, const
   device.pci = read_pci_function(function);
   read_virtualization(device, function, own.name().find(".sf.") != std::string::npos);
   device.node_guid = read_as(parse_guid, folder, "node_guid");
+  device.card_guid = read_as(parse_guid, folder, "sys_image_guid");
   device.firmware = read_text(folder, "fw_ver");
   device.board = read_text(folder, "board_id");
 
@@ -93,6 +99,7 @@ RdmaDevice read_rdma_device(const std::string& name, const SysDir& folder, const
     port.physical_state = read_as(parse_enumerated, files, "phys_state");
     port.rate_mbps = read_as(parse_rate_mbps, files, "rate");
     port.gids = read_gid_table(files, port.protocol == "roce", scan);
+    if (port.protocol == "roce" && has_no_gid(port, files.dir("gids"))) port.protocol = "ethernet";
     port.gid_index = choose_gid(port.gids, port.protocol == "roce");
   }
   for (RdmaPort& port : device.ports) {

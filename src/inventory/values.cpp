@@ -51,6 +51,12 @@ bool Gid::link_local() const { return bytes[0] == 0xfe && (bytes[1] & 0xc0) == 0
 
 bool Gid::ipv4() const { return all_zero(&bytes[0], 10) && bytes[10] == 0xff && bytes[11] == 0xff; }
 
+bool Gid::routable() const {
+  if (!ipv4()) return !link_local() && !all_zero(&bytes[0], 15) && bytes[0] != 0xff;
+  const uint8_t network = bytes[12];
+  return network != 0 && network != 127 && network < 224 && (network != 169 || bytes[13] != 254);
+}
+
 std::optional<uint32_t> parse_number(std::string_view text) {
   return text.starts_with("0x") ? parse_u32(text.substr(2), 16) : parse_u32(text);
 }

@@ -30,6 +30,8 @@ struct Gid {
   bool unused() const;
   bool link_local() const;
   bool ipv4() const;
+  // Whether a router would forward traffic to it.
+  bool routable() const;
 };
 
 // Decimal, or hexadecimal after "0x".

@@ -20,25 +20,25 @@ void decide(const StepFacts& facts, StepPlan& plan) {
   if (position != 0 && !grant.excludes(node)) plan.warning = grant.warning;
 }
 
-void show_channel(StepPlan& plan) {
-  if (plan.node.major) plan_channel(plan.view, *plan.node.major, plan.channel);
-  if (!plan.node.settings.manages_channels) return;
-  const std::string number = plan.channel == kNoChannel ? "" : std::to_string(plan.channel);
-  for (const char* name : {"SLURM_IMEX_CHANNEL", "NVIDIA_IMEX_CHANNELS"}) {
-    plan.imposed_variables.push_back({.name = name, .value = number});
-  }
-}
-
 }  // namespace
 
 void StepChannel::plan(const StepFacts& facts, StepPlan& plan) {
-  try {
-    decide(facts, plan);
-  } catch (const Error&) {
-    show_channel(plan);  // which is none, so the host's folder is hidden
-    throw;
+  // Hidden first, so that a refusal leaves the folder empty.
+  if (plan.node.major) plan.view.folders.push_back(channel_folder_name());
+  decide(facts, plan);
+  if (plan.node.major) plan_channel(plan.view, *plan.node.major, plan.channel);
+}
+
+void StepChannel::set_variables(const StepFacts& /*facts*/, const StepPlan& plan,
+                                Environment& environment) const {
+  if (!plan.node.settings.manages_channels) return;
+  const std::string number = plan.channel == kNoChannel ? "" : std::to_string(plan.channel);
+  for (const char* name : {"SLURM_IMEX_CHANNEL", "NVIDIA_IMEX_CHANNELS"}) {
+    impose(environment, {.name = name, .value = number});
   }
-  show_channel(plan);
+  // NCCL stops if the GPUs are in an NVLink fabric and it cannot open a channel.
+  suggest(environment,
+          {.name = "NCCL_MNNVL_ENABLE", .value = plan.node.major && number.empty() ? "0" : ""});
 }
 
 Channel choose_step_channel(const Grant& grant, std::string_view node,

@@ -12,6 +12,8 @@ namespace fabric {
 class StepChannel : public Resource {
  public:
   void plan(const StepFacts& facts, StepPlan& plan) override;
+  void set_variables(const StepFacts& facts, const StepPlan& plan,
+                     Environment& environment) const override;
 };
 
 // For a node that has the driver. `position` is srun's --imex-channel, if it was given.

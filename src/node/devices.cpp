@@ -1,8 +1,45 @@
 #include "node/devices.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "os/error.h"
 #include "view/make_table.h"
 
 namespace fabric {
+namespace {
+
+constexpr std::chrono::seconds kLongestConfinement{120};
+
+// This asks the device cgroup and opens nothing.
+bool is_denied(const Device& device) {
+  const std::string path = "/dev/" + device.entries.at(0).path;
+  return faccessat(AT_FDCWD, path.c_str(), R_OK, 0) < 0 && errno == EPERM;
+}
+
+// A batch script or an interactive shell may start processes over ssh, with its own variables.
+bool spans_nodes(const Environment& environment) {
+  return environment.get("SLURM_JOB_NUM_NODES").value_or("1") != "1" ||
+         environment.get("SLURM_HET_SIZE");
+}
+
+void set_variables_for(const Family& family, const DeviceTable* table,
+                       const std::vector<uint32_t>& units, bool may_launch_remotely,
+                       Environment& environment) {
+  if (family.set_variables == nullptr) return;
+  Holding holding = {.has_view = table != nullptr, .may_launch_remotely = may_launch_remotely};
+  for (const Device* device :
+       table != nullptr ? table->devices_for(units) : std::vector<const Device*>()) {
+    holding.units.push_back(
+        {.name = device->name,
+         .type = device->type,
+         .node_name = device->entries.empty() ? "" : device->entries[0].path_in_folder(),
+         .ports = device->ports});
+  }
+  family.set_variables(SysDir::open_root(), holding, environment);
+}
+
+}  // namespace
 
 void StepDevices::plan(const StepFacts& facts, StepPlan& plan) {
   // Hidden first, so that a failure below leaves no folder as the host has it.
@@ -20,17 +57,43 @@ void StepDevices::plan(const StepFacts& facts, StepPlan& plan) {
   }
 }
 
-void export_device_variables(const StepFacts& facts, const std::string& gres,
+void StepDevices::plan_task(const StepFacts& facts, StepPlan& plan) {
+  if (facts.kind != StepKind::srun || facts.tasks_share_a_container) return;
+  for (const auto& [gres, step_units] : facts.units) {
+    const DeviceTable& table = facts.tables.at(gres);
+    if (table.devices_for(step_units).size() < 2) continue;
+    // Slurm confines the tasks in order, once it has forked them all.
+    if (!confined_tasks_.wait_until_above(facts.local_rank, kLongestConfinement)) {
+      throw Error("Slurm has not put the task in its cgroup within two minutes");
+    }
+    std::vector<uint32_t> units = step_units;
+    if (std::erase_if(units,
+                      [&](uint32_t unit) { return is_denied(*table.devices_for({unit})[0]); }) == 0)
+      continue;
+    std::erase_if(plan.view.entries,
+                  [&](const PlanEntry& entry) { return entry.folder() == table.folder; });
+    plan_devices(plan.view, table, table.devices_for(units));
+    plan.task_units[gres] = std::move(units);
+  }
+}
+
+void StepDevices::set_variables(const StepFacts& facts, const StepPlan& plan,
+                                Environment& environment) const {
+  for (const auto& [gres, units] : plan.task_units) {
+    set_variables_for(family_of_gres(gres), &facts.tables.at(gres), units, false, environment);
+  }
+}
+
+void StepDevices::apply(StepEvent event, const StepFacts& /*facts*/, const StepPlan& /*plan*/) {
+  if (event == StepEvent::confined) confined_tasks_.raise();
+}
+
+void export_device_variables(const StepFacts& facts, const std::string& gres, bool whole_job,
                              Environment& environment) {
-  const Family& family = family_of_gres(gres);
-  if (family.variables == nullptr) return;
-  std::vector<HeldUnit> held;
-  for (const Device* device : facts.tables.at(gres).devices_for(facts.units.at(gres))) {
-    held.push_back({.name = device->name, .ports = device->ports});
-  }
-  for (const Variable& variable : family.variables(SysDir::open_root(), held)) {
-    suggest(environment, variable);
-  }
+  const bool has_view = facts.units.contains(gres);
+  set_variables_for(family_of_gres(gres), has_view ? &facts.tables.at(gres) : nullptr,
+                    has_view ? facts.units.at(gres) : std::vector<uint32_t>(),
+                    whole_job && spans_nodes(environment), environment);
 }
 
 }  // namespace fabric

@@ -15,6 +15,11 @@ StepFacts& Lifecycle::add_facts() {
   return facts_;
 }
 
+void Lifecycle::note_task(uint32_t local_rank, bool shares_a_container) {
+  facts_.local_rank = local_rank;
+  facts_.tasks_share_a_container = shares_a_container;
+}
+
 const StepPlan& Lifecycle::plan() {
   if (plan_) return *plan_;
   if (!node_) {
@@ -66,6 +71,17 @@ void Lifecycle::admit_task(StepEvent event) {
   confirm(event);
 }
 
+void Lifecycle::enter_task() {
+  StepPlan narrowed = plan();
+  try {
+    for (const auto& resource : resources_) resource->plan_task(facts_, narrowed);
+    plan_ = std::move(narrowed);
+  } catch (const std::exception& error) {
+    refuse(error.what());
+  }
+  apply(StepEvent::task_enters);
+}
+
 void Lifecycle::prepare(bool mounts_are_settled) {
   facts_.mounts_are_settled = mounts_are_settled;
   prepared_ = true;
@@ -104,7 +120,7 @@ void Lifecycle::handle(StepEvent event, Plugin sender) {
       return;
     }
     case StepEvent::task_enters:
-      if (from_spank) return apply(event);
+      if (from_spank) return enter_task();
       // Without SPANK, only srun's tasks have a later hook.
       if (switch_stands_in_for_spank() && facts_.kind != StepKind::srun) admit_task(event);
       return;
@@ -122,7 +138,7 @@ void Lifecycle::refuse(std::string_view reason) {
 }
 
 void Lifecycle::export_variables(Environment& environment) {
-  for (const Variable& variable : plan().imposed_variables) impose(environment, variable);
+  for (const auto& resource : resources_) resource->set_variables(facts_, plan(), environment);
 }
 
 std::string Lifecycle::take_warning() { return std::exchange(warned_, true) ? "" : plan().warning; }

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "config/node_settings.h"
+#include "families/environment.h"
 #include "slurm_files/slurm_setup.h"
 #include "view/device_table.h"
-#include "view/environment.h"
 #include "view/plan.h"
 
 namespace fabric {
@@ -42,6 +42,8 @@ struct StepFacts {
   std::optional<std::string> channel_option;           // --imex-channel, unchecked
   std::map<std::string, DeviceTable> tables;           // by GRES
   std::map<std::string, std::vector<uint32_t>> units;  // by GRES; the step may have none
+  uint32_t local_rank = 0;                             // in a task
+  bool tasks_share_a_container = false;  // which gets the view of whichever task starts it
   bool mounts_are_settled = false;  // no plugin will mount anything more on the host for this step
 };
 
@@ -58,8 +60,8 @@ struct StepPlan {
   std::string grant;
   Channel channel = kNoChannel;
   Plan view;
-  std::vector<Variable> imposed_variables;
-  std::string warning;  // for the user
+  std::map<std::string, std::vector<uint32_t>> task_units;  // by GRES, where a task has only some
+  std::string warning;                                      // for the user
 };
 
 // One thing that a step needs. Any function may be called again. An Error refuses the step.
@@ -69,6 +71,10 @@ class Resource {
 
   // Changes nothing. One that throws must leave the plan showing too little, never too much.
   virtual void plan(const StepFacts& /*facts*/, StepPlan& /*plan*/) {}
+  // In a task, just before `task_enters` is applied. It may only take away.
+  virtual void plan_task(const StepFacts& /*facts*/, StepPlan& /*plan*/) {}
+  virtual void set_variables(const StepFacts& /*facts*/, const StepPlan& /*plan*/,
+                             Environment& /*environment*/) const {}
   virtual void apply(StepEvent /*event*/, const StepFacts& /*facts*/, const StepPlan& /*plan*/) {}
   // Throws unless it has seen to the calling process. For the extern step the event is `confined`.
   virtual void confirm(StepEvent /*event*/, const StepPlan& /*plan*/) const {}

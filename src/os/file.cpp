@@ -58,13 +58,14 @@ std::optional<std::string> read_file_at(const Fd& folder, const std::string& nam
 }
 
 void replace_file_at(const Fd& folder, const std::string& name, std::string_view content,
-                     mode_t mode) {
+                     mode_t mode, Durability durability) {
   const std::string draft = "." + name + "." + std::to_string(gettid());
   constexpr int kFlags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC;
   const Fd file(check_call(openat(folder.get(), draft.c_str(), kFlags, 0600), "create ", name));
   try {
     write_all(file, name, content);
     check_call(fchmod(file.get(), mode), "set the mode of ", name);
+    if (durability == Durability::synced) check_call(fdatasync(file.get()), "sync ", name);
     check_call(renameat(folder.get(), draft.c_str(), folder.get(), name.c_str()), "replace ", name);
   } catch (const Error&) {
     unlinkat(folder.get(), draft.c_str(), 0);

@@ -22,9 +22,11 @@ std::optional<std::string> read_file(const std::string& path, size_t limit);
 // The same for a name in a folder; a link is not followed.
 std::optional<std::string> read_file_at(const Fd& folder, const std::string& name, size_t limit);
 
+enum class Durability { cached, synced };
+
 // Readers see the old content or the new, never a part of it.
 void replace_file_at(const Fd& folder, const std::string& name, std::string_view content,
-                     mode_t mode);
+                     mode_t mode, Durability durability = Durability::cached);
 
 // Whether another process has a write lock on the file, as Slurm's daemons do on their pid files.
 bool is_locked(const std::string& path);

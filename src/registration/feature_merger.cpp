@@ -42,17 +42,21 @@ MergedFeatures FeatureMerger::merge(const FeatureChange& change) {
     add_if(list, current, [&](const std::string& name) {
       return change.other_plugins && (is_site_feature(name) || has_feature(available, name));
     });
-    return {.list = join(list, ","), .incoming = std::string(change.incoming)};
+    return {.list = join(list, ","), .incoming = std::string(change.incoming), .news = node.update};
   }
 
-  if (*mark != node.mark) node = {*mark};
+  std::optional<Features> news;
+  if (*mark != node.mark) {
+    node = {.mark = *mark};
+    add_if(news.emplace(), incoming, is_fabric_feature);
+  }
   Features theirs;
   add_if(theirs, incoming, is_site_feature);
   Features list;
   add_if(list, current, is_site_feature);
   add_if(list, theirs, is_site_feature);
   add_if(list, node.update.value_or(incoming), is_fabric_feature);
-  return {.list = join(list, ","), .incoming = join(theirs, ",")};
+  return {.list = join(list, ","), .incoming = join(theirs, ","), .news = news};
 }
 
 }  // namespace fabric

@@ -28,7 +28,8 @@ struct FeatureChange {
 
 struct MergedFeatures {
   std::string list;
-  std::string incoming;  // what later plugins should see of it; never longer than before
+  std::string incoming;          // what later plugins should see of it; never longer than before
+  std::optional<Features> news;  // the node's features of ours, unless this only repeats them
 };
 
 class FeatureMerger {

@@ -17,7 +17,8 @@ bool same_members(const Features& a, const Features& b) {
 std::string drain_reason(const Findings& findings) {
   std::vector<std::string> causes;
   for (const Finding& finding : findings) {
-    if (finding.severity == Severity::critical) causes.push_back(finding.cause);
+    if (finding.severity != Severity::critical) continue;
+    causes.push_back(finding.drain_reason.empty() ? finding.cause : finding.drain_reason);
   }
   if (causes.empty()) return "";
   return std::string(kReasonPrefix) + causes[0] +

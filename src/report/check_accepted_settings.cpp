@@ -1,21 +1,9 @@
 // The settings that slurmd left for its steps.
 #include "config/node_settings.h"
 #include "os/error.h"
-#include "os/file.h"
 #include "report/checks.h"
 
 namespace fabric {
-namespace {
-
-bool slurmd_is_running(const CheckedNode& node, std::string pid_file) {
-  for (const char* pattern : {"%n", "%h"}) {
-    if (const size_t at = pid_file.find(pattern); at != pid_file.npos)
-      pid_file.replace(at, 2, node.name);
-  }
-  return !pid_file.empty() && is_locked(pid_file);
-}
-
-}  // namespace
 
 void check_accepted_settings(const CheckedNode& node, Findings& findings) {
   const SlurmSetup& slurm = node.slurm.value();
@@ -26,7 +14,7 @@ void check_accepted_settings(const CheckedNode& node, Findings& findings) {
   } catch (const Error& error) {
     cause = error.what();
   }
-  if (cause.empty() || !slurmd_is_running(node, slurm.slurmd_pid_file)) return;
+  if (cause.empty() || !slurmd_is_running(slurm, node.name)) return;
   findings.push_back({.severity = Severity::critical,
                       .id = "settings-lost",
                       .cause = cause + ", so every step is refused",

@@ -6,14 +6,16 @@
 namespace fabric {
 namespace {
 
-std::string why_missing(const CheckedNode& node, const std::string& feature) {
-  const std::string_view prefix = feature_prefix(feature);
+Reasons reasons_for(const Inventory& inventory, const std::string& feature) {
   for (const Family& family : all_families()) {
-    if (family.feature_prefix != prefix || family.why_missing == nullptr) continue;
-    const Reasons reasons = family.why_missing(node.inventory, feature);
-    if (!reasons.empty()) return list_some(reasons, "; ");
+    if (family.feature_prefix == feature_prefix(feature) && family.why_missing != nullptr) {
+      return family.why_missing(inventory, feature);
+    }
   }
+  return {};
+}
 
+std::string what_there_is(const CheckedNode& node, std::string_view prefix) {
   Features kin = features_of(node.inventory, node.config);
   std::erase_if(kin, [&](const std::string& name) { return feature_prefix(name) != prefix; });
   return kin.empty() ? "the node has no such hardware" : "the node has " + join(kin, ",");
@@ -33,11 +35,17 @@ std::vector<std::string> missing_features(const CheckedNode& node) {
 
 void check_expectations(const CheckedNode& node, Findings& findings) {
   for (const std::string& feature : missing_features(node)) {
+    const Reasons reasons = reasons_for(node.inventory, feature);
+    const std::string missing = feature + " is expected but missing";
+    const std::string why =
+        reasons.empty() ? what_there_is(node, feature_prefix(feature)) : list_some(reasons, "; ");
+    // sinfo shows only the start of a reason.
     findings.push_back(
         {.severity = Severity::critical,
          .id = "feature-missing",
-         .cause = feature + " is expected but missing (" + why_missing(node, feature) + ")",
-         .cure = "repair the node, or correct Expect= in " + node.config.path});
+         .cause = missing + " (" + why + ")",
+         .cure = "repair the node, or correct Expect= in " + node.config.path,
+         .drain_reason = reasons.empty() ? "" : reasons.front() + ", so " + missing});
   }
 }
 

@@ -46,7 +46,7 @@ std::vector<std::string> differences(const std::vector<Unit>& units,
 }  // namespace
 
 void check_gres_conf(const CheckedNode& node, Findings& findings) {
-  const GresConf conf = read_gres_conf(node.conf_dir + "/gres.conf", node.name);
+  const GresConf conf = read_gres_conf(node.conf_folder, node.name);
   for (const std::string& gres : gres_names()) {
     std::map<std::string, Records> by_first_file;
     for (const GresRecord& record : conf.records) {

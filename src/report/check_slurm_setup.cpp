@@ -11,17 +11,8 @@ namespace {
 
 constexpr uint32_t kFirstSwitchRelease = 2411;
 
-bool loads_spank_plugin(const std::string& path) {
-  const std::vector<std::string> lines = read_slurm_lines(path);
-  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
-    const auto words = split(line, " \t");
-    return words.size() >= 2 && words[1].substr(words[1].rfind('/') + 1) == "spank_fabric.so";
-  });
-}
-
-void check_spank(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
-  const std::string path =
-      slurm.plugstack.empty() ? node.conf_dir + "/plugstack.conf" : slurm.plugstack;
+void check_spank(const SlurmSetup& slurm, Findings& findings) {
+  const std::string path = slurm.folder().path_of(slurm.plugstack_name());
   const bool batch_needs_it = slurm.switch_selected() && !slurm.switch_reaches_batch_steps();
   if (batch_needs_it && !slurm.prolog_contain) {
     findings.push_back({.severity = Severity::warning,
@@ -36,7 +27,7 @@ void check_spank(const CheckedNode& node, const SlurmSetup& slurm, Findings& fin
   if (batch_needs_it) losses.emplace_back("batch and interactive steps get no IMEX channel");
   if (slurm.switch_selected()) losses.emplace_back("adopted ssh sessions are not fenced");
   if (uses_fabric_gres(slurm)) losses.emplace_back("steps get no private view of their GRES");
-  if (losses.empty() || loads_spank_plugin(path)) return;
+  if (losses.empty() || loads_spank_plugin(slurm)) return;
   findings.push_back({.severity = Severity::warning,
                       .id = "slurm-spank",
                       .cause = "the SPANK plugin is not loaded, so " + join(losses, ", and "),
@@ -55,8 +46,8 @@ void check_switch(const CheckedNode& node, const SlurmSetup& slurm, Findings& fi
        .cure = "set SwitchType=switch/fabric in slurm.conf"});
 }
 
-bool lists_static_features(const std::string& slurm_conf) {
-  const std::vector<ConfigLine> lines = read_slurm_settings(slurm_conf);
+bool lists_static_features(const ConfFolder& folder) {
+  const std::vector<ConfigLine> lines = read_slurm_settings(folder, "slurm.conf");
   return std::any_of(lines.begin(), lines.end(), [](const ConfigLine& line) {
     const Features listed =
         parse_features(setting_of(line, "Feature") + setting_of(line, "Features"));
@@ -66,8 +57,7 @@ bool lists_static_features(const std::string& slurm_conf) {
 
 void check_features(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
   if (lists_entry(slurm.node_features_plugins, "fabric") ||
-      features_of(node.inventory, node.config).empty() ||
-      lists_static_features(node.conf_dir + "/slurm.conf")) {
+      features_of(node.inventory, node.config).empty() || lists_static_features(node.conf_folder)) {
     return;
   }
   findings.push_back(
@@ -81,16 +71,14 @@ void check_features(const CheckedNode& node, const SlurmSetup& slurm, Findings& 
 void check_user_namespace(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
   if (!lists_entry(slurm.namespace_type, "linux")) return;
   if (!slurm.switch_selected() && !uses_fabric_gres(slurm)) return;
-  const std::string path = node.conf_dir + "/namespace.yaml";
-  for (const std::string& line : read_slurm_lines(path)) {
-    if (to_lower(line).find("clone_newuser") == std::string::npos) continue;
+  const std::string path = node.conf_folder.path_of("namespace.yaml");
+  if (makes_user_namespaces(slurm)) {
     findings.push_back(
         {.severity = Severity::error,
          .id = "slurm-user-namespace",
          .cause = "namespace/linux with CLONE_NEWUSER is not supported: a step cannot make "
                   "device nodes in a user namespace",
          .cure = "remove CLONE_NEWUSER from clone_ns_flags in " + path});
-    return;
   }
 }
 
@@ -99,7 +87,7 @@ void check_user_namespace(const CheckedNode& node, const SlurmSetup& slurm, Find
 void check_slurm_setup(const CheckedNode& node, Findings& findings) {
   const SlurmSetup& slurm = node.slurm.value();
   check_switch(node, slurm, findings);
-  check_spank(node, slurm, findings);
+  check_spank(slurm, findings);
   check_features(node, slurm, findings);
   check_user_namespace(node, slurm, findings);
 }

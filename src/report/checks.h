@@ -14,6 +14,7 @@ void check_device_nodes(const CheckedNode& node, Findings& findings);
 void check_rdma(const CheckedNode& node, Findings& findings);
 void check_imex(const CheckedNode& node, Findings& findings);
 void check_isolation(const CheckedNode& node, Findings& findings);
+void check_config(const CheckedNode& node, Findings& findings);
 void check_gres_conf(const CheckedNode& node, Findings& findings);
 // These need `node.slurm`.
 void check_slurm_setup(const CheckedNode& node, Findings& findings);

@@ -32,7 +32,7 @@ Findings check_node(const CheckedNode& node) {
     }
   };
   for (const auto check : {check_expectations, check_device_nodes, check_rdma, check_imex,
-                           check_isolation, check_gres_conf}) {
+                           check_isolation, check_config, check_gres_conf}) {
     run(check);
   }
   if (node.slurm) run(check_slurm_setup);
@@ -45,6 +45,7 @@ Findings check_node(const CheckedNode& node) {
 
   for (Finding& finding : findings) {
     finding.cause = printable(finding.cause);
+    finding.drain_reason = printable(finding.drain_reason);
     finding.cure = printable(finding.cure);
   }
   std::stable_sort(findings.begin(), findings.end(),

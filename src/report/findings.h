@@ -22,6 +22,7 @@ struct Finding {
   std::string id;  // stable, for scripts; doc/features.md lists them
   std::string cause;
   std::string cure;
+  std::string drain_reason;  // if the cause does not start with what is at fault
 };
 using Findings = std::vector<Finding>;
 
@@ -30,9 +31,10 @@ struct CheckedNode {
   const Inventory& inventory;
   const Config& config;
   const SysDir& root;
-  std::string conf_dir;             // the folder of gres.conf and Slurm's other files
+  ConfFolder conf_folder;
   bool live = false;                // the root is this machine, and NVIDIA's programs were asked
   std::optional<SlurmSetup> slurm;  // nothing if it is not known
+  std::optional<Config> controller_config;  // likewise
 };
 
 // "critical" or "warning".

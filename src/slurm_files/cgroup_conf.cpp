@@ -9,7 +9,7 @@ namespace fabric {
 namespace {
 
 std::vector<ConfigLine> read_cgroup_conf(const SlurmSetup& slurm) {
-  return read_slurm_settings(slurm.conf_dir + "/cgroup.conf");
+  return read_slurm_settings(slurm.folder(), "cgroup.conf");
 }
 
 // task/cgroup makes a step's cgroup only when it has something to constrain.
@@ -36,7 +36,7 @@ std::string why_no_step_cgroups(const SlurmSetup& slurm, const SysDir& root) {
       lists_entry(slurm.proctrack_type, "cgroup") ||
       (lists_entry(slurm.task_plugins, "cgroup") && constrains_anything(conf));
   if (plugin == "disabled" || !steps_have_cgroups) return "Slurm puts steps in no cgroup";
-  const bool unified = plugin == "cgroup/v2" || root.status("sys/fs/cgroup/cgroup.controllers");
+  const bool unified = plugin == "cgroup/v2" || root.text(kCgroupV2Mark);
   return plugin != "cgroup/v1" && unified ? "" : "the node uses cgroup v1";
 }
 

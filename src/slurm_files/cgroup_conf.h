@@ -8,6 +8,8 @@
 
 namespace fabric {
 
+constexpr std::string_view kCgroupV2Mark = "sys/fs/cgroup/cgroup.controllers";
+
 std::string cgroup_mount_point(const SlurmSetup& slurm);
 
 // Empty if Slurm gives every step a cgroup of its own on cgroup v2.

@@ -43,10 +43,10 @@ void add_records(const ConfigLine& line, std::vector<GresRecord>& records) {
 
 }  // namespace
 
-GresConf read_gres_conf(const std::string& path, const std::string& node_name) {
+GresConf read_gres_conf(const ConfFolder& folder, const std::string& node_name) {
   GresConf conf;
   std::string everywhere;
-  for (const ConfigLine& line : read_slurm_settings(path)) {
+  for (const ConfigLine& line : read_slurm_settings(folder, "gres.conf")) {
     try {
       const std::string nodes = setting_of(line, "NodeName");
       if (!nodes.empty() && !HostList(nodes).contains(node_name)) continue;

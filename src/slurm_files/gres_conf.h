@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "slurm_files/conf_folder.h"
+
 namespace fabric {
 
 // One unit, as Slurm counts them: one file of File=, or all of MultipleFiles=.
@@ -19,6 +21,6 @@ struct GresConf {
 };
 
 // A file that is missing is empty. One that cannot be read throws Error.
-GresConf read_gres_conf(const std::string& path, const std::string& node_name);
+GresConf read_gres_conf(const ConfFolder& folder, const std::string& node_name);
 
 }  // namespace fabric

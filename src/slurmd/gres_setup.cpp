@@ -15,7 +15,7 @@ namespace {
 
 std::set<std::string> paths_of_gres_gpu(const Family& family, const SlurmSetup& slurm) {
   if (family.nodes_of_gres_gpu == nullptr) return {};
-  const GresConf conf = read_gres_conf(slurm.conf_dir + "/gres.conf", slurm.node_name);
+  const GresConf conf = read_gres_conf(slurm.folder(), slurm.node_name);
   std::set<std::string> paths = family.nodes_of_gres_gpu(shared_inventory(), conf);
   for (const GresRecord& record : conf.records) {
     if (record.name == "gpu") paths.insert(record.files.begin(), record.files.end());

@@ -75,7 +75,7 @@ void log_findings(const Config& config, const SlurmSetup& slurm) {
                             .inventory = shared_inventory(),
                             .config = config,
                             .root = root,
-                            .conf_dir = slurm.conf_dir,
+                            .conf_folder = slurm.folder(),
                             .live = true,
                             .slurm = slurm};
   for (const Finding& finding : check_node(node)) {
@@ -88,11 +88,6 @@ void log_findings(const Config& config, const SlurmSetup& slurm) {
 
 void set_up_slurmd(const SlurmSetup& slurm, bool spank_loaded) {
   const Config config = load_config(slurm);
-  if (slurm.configless && config.path.empty()) {
-    log_warning(
-        "this slurmd is configless and has no fabric.conf, which Slurm does not distribute; if the "
-        "cluster has one, install it here and name it with SwitchParameters=fabric_conf=PATH");
-  }
   save_settings(settings_for(config, slurm, spank_loaded));
   remove_stale_job_files();
   if (slurm.switch_selected()) prepare_for_channels(config);

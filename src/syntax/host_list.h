@@ -29,6 +29,7 @@ class HostList {
   // Throws Error if the text is malformed or has more than kMostNames names.
   explicit HostList(std::string_view text);
 
+  const std::string& text() const { return text_; }
   uint64_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   bool contains(std::string_view name) const;

@@ -15,6 +15,39 @@ const std::string* find_word(const std::vector<std::string>& words, std::string_
   return nullptr;
 }
 
+constexpr uint64_t kWeek = 7 * 24 * 3600;
+
+// "600", "10m" or "10minutes".
+std::optional<uint64_t> parse_with_unit(std::string_view text) {
+  constexpr std::pair<std::string_view, uint64_t> kUnits[] = {
+      {"seconds", 1}, {"minutes", 60}, {"hours", 3600}, {"days", 24 * 3600}, {"weeks", kWeek}};
+  const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const auto number = parse_unsigned(text.substr(0, digits));
+  const std::string unit = to_lower(text.substr(digits));
+  for (const auto& [name, scale] : kUnits) {
+    if (number && *number <= kWeek && name.starts_with(unit)) return *number * scale;
+  }
+  return std::nullopt;
+}
+
+// MINUTES:SECONDS, HOURS:MINUTES:SECONDS or DAYS-HOURS[:MINUTES[:SECONDS]].
+std::optional<uint64_t> parse_slurm_time(std::string_view text) {
+  const bool has_days = text.find('-') != text.npos;
+  std::vector<uint64_t> scales = {24 * 3600, 3600, 60, 1};
+  const auto colons = std::ranges::count(text, ':');
+  if (colons > 2) return std::nullopt;
+  if (!has_days) scales.erase(scales.begin(), scales.end() - colons - 1);
+  uint64_t total = 0;
+  for (size_t field = 0;; ++field) {
+    const size_t end = text.find(has_days && field == 0 ? '-' : ':');
+    const auto number = parse_unsigned(text.substr(0, end));
+    if (!number || *number > kWeek) return std::nullopt;
+    total += *number * scales[field];
+    if (end == text.npos) return total;
+    text.remove_prefix(end + 1);
+  }
+}
+
 }  // namespace
 
 void Value::reject(const std::string& accepted_form) const {
@@ -31,18 +64,14 @@ uint32_t Value::number(uint32_t least, uint32_t most) const {
 }
 
 uint32_t Value::seconds() const {
-  constexpr uint32_t kWeek = 7 * 24 * 3600;
-  const size_t digits = std::min(text_.find_first_not_of("0123456789"), text_.size());
-  const std::string unit = to_lower(text_.substr(digits));
-  const uint32_t scale = unit.empty() || unit == "s" ? 1
-                         : unit == "m"               ? 60
-                         : unit == "h"               ? 3600
-                                                     : 0;
-  const auto number = parse_unsigned(text_.substr(0, digits));
-  if (!number || scale == 0 || *number > kWeek / scale) {
-    reject("seconds, or a whole number with s, m or h (such as 600 or 10m), up to a week");
+  const auto total =
+      text_.find_first_of(":-") != text_.npos ? parse_slurm_time(text_) : parse_with_unit(text_);
+  if (!total || *total > kWeek) {
+    reject(
+        "seconds, a whole number with s, m, h or d (such as 600 or 10m), or "
+        "[DAYS-]HOURS:MINUTES:SECONDS, up to a week");
   }
-  return *number * scale;
+  return *total;
 }
 
 bool Value::yes_or_no() const {
@@ -58,15 +87,15 @@ std::string Value::one_of(const std::vector<std::string>& choices) const {
   return *choice;
 }
 
-HostList Value::hosts() const {
-  const std::string form = "a host list such as gb[01-18],gb20";
+HostList Value::hosts(std::string_view list) const {
+  const std::string form = "a host list such as gb[01-18],gb20, a NodeSet, feature{NAME} or ALL";
   HostList hosts;
   try {
-    hosts = HostList(text_);
+    hosts = HostList(list);
   } catch (const Error& error) {
     reject(form + ", but " + error.what());
   }
-  if (hosts.empty() || !has_only(text_, "-_.[], \t")) reject(form);
+  if (hosts.empty() || !has_only(list, "-_.[], \t")) reject(form);
   return hosts;
 }
 

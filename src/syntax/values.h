@@ -24,7 +24,8 @@ class Value {
   bool yes_or_no() const;
   // Returns the choice as the list spells it.
   std::string one_of(const std::vector<std::string>& choices) const;
-  HostList hosts() const;
+  // `list` is what the value comes to once its names of sets are replaced.
+  HostList hosts(std::string_view list) const;
 
   [[noreturn]] void reject(const std::string& accepted_form) const;
 

@@ -60,8 +60,8 @@ void borrow_node(const Fd& view, const PlanEntry& entry, const Fd& covered,
   bind_mount("/proc/thread-self/fd/" + std::to_string(covered.get()) + "/" + covered_name, path);
 }
 
-// Under a namespace plugin a task makes its view while Slurm confines it to its part of the step's
-// devices, and may then not make the others' nodes. The job's view, just covered, has them.
+// A task that Slurm has confined to some of the step's devices may not make the others' nodes,
+// which a container for the whole step needs. The job's view, just covered, has them.
 void make_or_borrow_node(const Fd& view, const Fd& covered, const PlanEntry& entry) {
   try {
     make_node(view, entry.path_in_folder(), entry);

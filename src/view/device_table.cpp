@@ -56,9 +56,10 @@ std::vector<const Device*> DeviceTable::devices_for(const std::vector<uint32_t>&
 }
 
 std::string DeviceTable::encode() const {
-  const bool has_addresses = std::ranges::any_of(
-      devices, [](const Device& device) { return !device.pci_address.empty(); });
-  WireWriter out(kFormat, has_addresses ? 2 : 1);
+  const bool needs_version_2 = std::ranges::any_of(devices, [](const Device& device) {
+    return !device.pci_address.empty() || !device.type.empty();
+  });
+  WireWriter out(kFormat, needs_version_2 ? 2 : 1);
   out.text(gres);
   out.text(folder);
   out.text(alias);
@@ -70,7 +71,9 @@ std::string DeviceTable::encode() const {
     out.numbers(device.ports);
     out.text(device.identity_path);
     out.text(device.identity_text);
-    if (has_addresses) out.text(device.pci_address);
+    if (!needs_version_2) continue;
+    out.text(device.pci_address);
+    out.text(device.type);
   }
   out.numbers(device_of_unit);
   return std::move(out).finish();
@@ -91,7 +94,9 @@ DeviceTable DeviceTable::decode(std::string_view bytes) {
     in.numbers(device.ports);
     device.identity_path = in.text();
     device.identity_text = in.text();
-    if (in.version() >= 2) device.pci_address = in.text();
+    if (in.version() < 2) continue;
+    device.pci_address = in.text();
+    device.type = in.text();
   }
   in.numbers(table.device_of_unit);
   for (const uint32_t device : table.device_of_unit) {

@@ -18,7 +18,9 @@ struct Device {
   // A sysfs file that reads as this for as long as the node means this unit.
   std::string identity_path;
   std::string identity_text;
-  std::string pci_address;  // empty if it is on no bus, or the table is of version 1
+  // These two are empty in a table of version 1.
+  std::string pci_address;  // and for a device on no bus
+  std::string type;
 };
 
 struct DeviceTable {

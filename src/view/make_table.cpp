@@ -44,7 +44,7 @@ void add_links_to(std::vector<PlanEntry>& entries, const PlanEntry& node, const 
 }
 
 Device device_of(const Unit& unit, const Family& family, const SysDir& root) {
-  Device device = {.name = unit.name, .ports = unit.ports};
+  Device device = {.name = unit.name, .ports = unit.ports, .type = unit.type};
   for (const auto* nodes : {&unit.nodes, &unit.common_nodes}) {
     for (const DeviceNode& node : *nodes) {
       if (const auto entry = entry_for(node, family, root)) device.entries.push_back(*entry);

@@ -23,7 +23,8 @@ std::string channel_folder_name() {
 }
 
 void plan_channel(Plan& plan, uint32_t major, Channel channel) {
-  const std::string& folder = plan.folders.emplace_back(channel_folder_name());
+  const std::string folder = channel_folder_name();
+  if (std::ranges::count(plan.folders, folder) == 0) plan.folders.push_back(folder);
   if (channel == kNoChannel) return;
   plan.add(
       {.path = folder + "/channel" + std::to_string(channel), .number = makedev(major, channel)});

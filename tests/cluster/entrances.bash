@@ -50,21 +50,21 @@ use_container_plugin() {
   write_conf plugstack.conf "${lines[@]}"
 }
 
-# Starts an sshd on n1 that admits only those whom pam_slurm_adopt has put in a job.
+# start_sshd [NODE]: on n1 by default. It admits only those whom pam_slurm_adopt has put in a job.
 start_sshd() {
-  local user
+  local user node=${1:-n1}
   if [[ ! -e /etc/ssh/key ]]; then
     ssh-keygen -q -t ed25519 -N '' -f /etc/ssh/key
     for user in alice bob; do install -o $user -m 600 /etc/ssh/key /home/$user/key; done
-    echo "n1 $(</etc/ssh/key.pub)" >/etc/ssh/ssh_known_hosts
+    echo "n* $(</etc/ssh/key.pub)" >/etc/ssh/ssh_known_hosts
     printf '%s\n' 'auth required pam_permit.so' 'session required pam_permit.so' \
       'account required pam_slurm_adopt.so action_adopt_failure=deny' >/etc/pam.d/sshd
     printf '%s\n' 'HostKey /etc/ssh/key' 'AuthorizedKeysFile /etc/ssh/key.pub' 'UsePAM yes' \
       'KexAlgorithms curve25519-sha256' >/etc/ssh/sshd_config
   fi
-  on_node n1 mkdir -p /run/sshd
-  listens n1 22 || on_node n1 /usr/sbin/sshd -E "$LOGS/sshd.log" 4>&-
-  wait_until listens n1 22
+  on_node "$node" mkdir -p /run/sshd
+  listens "$node" 22 || on_node "$node" /usr/sbin/sshd -E "$LOGS/sshd.log" 4>&-
+  wait_until listens "$node" 22
 }
 
 # ssh_as USER COMMAND...

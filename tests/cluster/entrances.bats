@@ -67,7 +67,7 @@ load entrances
   assert_equal "$(</scratch/task)" 'channel2 uverbs0'
 }
 
-@test "with the tmpfs plugin, tasks that are bound to one device each still start" {
+@test "with the tmpfs plugin, a task that is bound to one device sees only that, unless it shares a container" {
   cluster_with_devices 'NodeName=n1 Gres=rdma:2,dsa:3,render:2'
   add_work_queue n1 2 dedicated
   on_node n1 sfabric gres >gres.conf && mv gres.conf /etc/slurm/
@@ -76,7 +76,9 @@ load entrances
   use_container_plugin first slow
   start_cluster
   job=$(start_job alice -n2 --gres=dsa:3)
-  run -0 as alice srun --jobid="$job" --overlap -n2 --tres-per-task=gres/dsa:1 \
+  run -0 as alice srun --jobid="$job" --overlap -n2 --tres-per-task=gres/dsa:1 /scratch/view
+  assert_equal "$(sort <<<"$output")" $'channel1 wq0.0\nchannel1 wq0.1'
+  PYXIS_CONTAINER_IMAGE=any run -0 as alice srun --jobid="$job" --overlap -n2 --tres-per-task=gres/dsa:1 \
     sh -c '/scratch/view; cat /dev/dsa/* 2>&1 | grep -c "not permitted"'
   assert_equal "$(sort <<<"$output")" $'1\n1\nchannel1 wq0.0 wq0.1\nchannel1 wq0.0 wq0.1'
 }

@@ -75,7 +75,7 @@ fail_each_call_of_a_step() {
 @test "with GRES and SPANK alone, settings that cannot be read refuse the step, and absent ones do not" {
   cluster_with_devices SwitchType=
   start_cluster_with_faults
-  run ! with_fault srun read 1 as alice srun --gres=rdma:1 /scratch/view
+  run ! with_fault srun read 1 as alice srun --gres=dsa:1 /scratch/view
   assert_output --partial 'cannot read settings: Input/output error'
   on_node n1 rm /run/slurm-fabric/settings
   run -0 as alice srun --gres=rdma:1 /scratch/view

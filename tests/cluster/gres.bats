@@ -23,7 +23,7 @@ gres_cluster() {
   write_conf gres.conf ''
   cat >look <<'EOF2'
 #!/bin/sh
-cd /dev && echo $(ls -A "$1") "${NCCL_IB_HCA-}" "${UCX_NET_DEVICES-}" | xargs
+cd /dev && echo $(ls -A "$1") "${NCCL_IB_HCA-}" "${UCX_NET_DEVICES%,eth0,lo}" | xargs
 EOF2
   # With no driver behind a node, ENXIO means that it would have opened.
   cat >try <<'EOF2'

@@ -64,18 +64,65 @@ use_gres_lines() {
   assert_equal "$(grep -c 'Operation not permitted' <<<"$output")" 2
 }
 
-@test "Slurm accepts the cores of a two-socket machine" {
+# Two packages of two NUMA nodes of two cores of two threads, as sysfs shows them. The GPU is on the
+# second node.
+make_machine() {
+  local cpu
+  add_render_node n1 128
+  rm -rf /scratch/machine && mkdir /scratch/machine
+  on_node n1 sfabric capture | tar -C /scratch/machine -xz
+  cd /scratch/machine/sys || return
+  rm -r devices/system
+  for cpu in {0..15}; do
+    put "devices/system/cpu/cpu$cpu/topology" "physical_package_id=$((cpu / 8))" "core_id=$((cpu / 2))"
+    put "devices/system/node/node$((cpu / 4))" "cpulist=$((cpu / 4 * 4))-$((cpu / 4 * 4 + 3))"
+  done
+  put bus/pci/devices/0000:80:00.0 local_cpulist=4-7
+  cd /scratch || return
+}
+
+# assert_registers GRES_AS_SHOWN SETTING...: slurmd has hwloc make up the same machine.
+assert_registers() {
+  new_cluster 1
+  make_machine
+  sed -i 's/^NodeName=DEFAULT.*/NodeName=DEFAULT Gres=render:intel:1/' /etc/slurm/slurm.conf
+  slurm_conf SlurmdParameters= GresTypes=render "${@:2}"
+  SLURM_CONF=/etc/slurm/slurm.conf sfabric gres --sysroot /scratch/machine --node n1 >gres.conf
+  mv gres.conf /etc/slurm/
+  HWLOC_SYNTHETIC='package:2 group:2 [numa] core:2 pu:2' start_cluster
+  assert_equal "${*:2}: $(node_state n1) $(node_field n1 Gres)" "${*:2}: idle render:intel:1$1"
+}
+
+@test "a real slurmd registers with our Cores=, however slurm.conf describes the node" {
+  packages='CoresPerSocket=4 ThreadsPerCore=2' numa='Sockets=4 CoresPerSocket=2 ThreadsPerCore=2'
+  assert_registers '(S:0)' "NodeName=n1 Sockets=2 $packages"
+  assert_registers '(S:0)' "NodeName=n1 Boards=2 SocketsPerBoard=1 $packages"
+  assert_registers '(S:0)' "NodeName=n1 CPUs=16 $packages"
+  assert_registers '(S:0)' "NodeName=DEFAULT Sockets=2 $packages Gres=render:intel:1" 'NodeName=n1 CPUs=8'
+  assert_registers '' 'NodeName=n1 CPUs=16'
+  assert_registers '' 'NodeName=n1 Sockets=2 CoresPerSocket=8'
+  assert_registers '' "NodeName=n1 $numa"
+  assert_registers '' "NodeName=n1 $numa" SlurmdParameters=config_overrides
+  assert_registers '(S:1)' "NodeName=n1 $numa" SlurmdParameters=numa_node_as_socket
+  ! slurm_has node_parameters || assert_registers '(S:1)' "NodeName=n1 $numa Parameters=numa_node_as_socket"
+}
+
+@test "an Include in a subfolder finds the file that Slurm finds" {
   new_cluster 1
   add_render_node n1 128
-  mkdir /scratch/machine
-  on_node n1 sfabric capture | tar -C /scratch/machine -xz
-  rm -r /scratch/machine/sys/devices/system
-  for cpu in {0..7}; do
-    put "/scratch/machine/sys/devices/system/cpu/cpu$cpu/topology" "physical_package_id=$((cpu % 2))" "core_id=$cpu"
-  done
-  put /scratch/machine/sys/bus/pci/devices/0000:80:00.0 local_cpulist=1,3,5,7
-  SLURM_CONF=/scratch/slurm.conf sfabric gres --sysroot /scratch/machine --node n1 | write_conf gres.conf
-  slurm_conf GresTypes=render 'NodeName=n1 Sockets=2 CoresPerSocket=4 Gres=render:intel:1'
+  add_render_node n1 129
+  mkdir /etc/slurm/gres.d
+  write_conf gres.conf 'Include gres.d/all.conf'
+  write_conf gres.d/all.conf 'Include gres.d/gpus.conf'
+  write_conf gres.d/gpus.conf 'Name=gpu File=/dev/dri/renderD128'
+  on_node n1 sfabric gres >ours && cat ours >>/etc/slurm/gres.conf
+  slurm_conf GresTypes=gpu,render 'NodeName=n1 Gres=gpu:1,render:intel:1'
   start_cluster
-  assert_equal "$(node_state n1) $(node_field n1 Gres)" 'idle render:intel:1(S:1)'
+  assert_equal "$(node_state n1) $(grep -o 'File=.*' ours)" 'idle File=/dev/dri/renderD129'
+
+  chmod 600 /etc/slurm/gres.d/gpus.conf
+  run -1 on_node n1 as alice sfabric gres
+  assert_output --partial 'gres.d/gpus.conf: Permission denied'
+  run -1 on_node n1 as alice sfabric check
+  assert_output --partial 'gres.d/gpus.conf: Permission denied'
 }

@@ -33,7 +33,7 @@ updates_received() {
   run -2 on_node n1 sfabric check --update --drain --json
   assert_equal "$(jq -c '[.status, .findings[0].id, .actions]' <<<"$output")" '["critical","feature-missing",["drained"]]'
   assert_equal "$(node_state n1)" drained
-  assert_equal "$(node_field n1 Reason)" 'sfabric: rdma_ib is expected but missing (mlx5_0 port 1: it is DOWN (Polling))'
+  assert_equal "$(node_field n1 Reason)" 'sfabric: mlx5_0 port 1: it is DOWN (Polling), so rdma_ib is expected but missing'
   run -2 on_node n1 sfabric check --update --drain
   assert_equal "$(updates_received)" 2
 

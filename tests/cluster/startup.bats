@@ -105,15 +105,6 @@ load channels
   assert_output channel2
 }
 
-@test "a configless slurmd says that it has no fabric.conf" {
-  channel_cluster 1 SlurmctldParameters=enable_configless
-  start_slurmctld
-  start_slurmd n1 --conf-server head
-  logged n1 'configless and has no fabric.conf'
-  run -0 as alice srun ls "$CHANNELS"
-  assert_output channel1
-}
-
 @test "installed but not selected, the plugins do nothing" {
   new_cluster 1
   slurm_conf SwitchType=switch/nvidia_imex

@@ -28,7 +28,7 @@ bool names_many_nodes(std::string_view file) {
 void check_domains(const Config& config) {
   const DomainMap map(config.domains);
   for (const DomainConfig& domain : config.domains) {
-    domain.nodes.for_each([&](const std::string& node) {
+    domain.nodes.listed.for_each([&](const std::string& node) {
       require(config.domain_of(node) == domain.name, "a node is in one domain");
       const Placement placement = map.place(node);
       require(domain.name == kNoDomain

@@ -26,7 +26,7 @@ END
   configure_cluster
   use_container_plugin first
   build_library spank_leave_cgroup
-  echo 'required /scratch/spank_leave_cgroup.so' >>/etc/slurm/plugstack.conf
+  sed -i '1i required /scratch/spank_leave_cgroup.so' /etc/slurm/plugstack.conf
   start_cluster_with_faults
   start_sshd
   mkfifo -m 666 again
@@ -159,7 +159,7 @@ count_fences() {
 @test "so are they with SwitchType alone" {
   write_conf plugstack.conf ''
   restart_slurmd n1
-  submit alice --gres=thing:1 --wrap '/scratch/opens; srun -n2 --gres=none /scratch/opens'
+  submit alice -n2 --gres=thing:1 --wrap '/scratch/opens; srun -n2 --gres=none /scratch/opens'
   wait_until prints "opens $(! slurm_has batch_grants || echo 'channel3 ')thing0"$'\nopens channel3\nopens channel3' job_output 3
 }
 

@@ -39,6 +39,11 @@ END
   assert_equal "$(grep -c '^10 iters in' <<<"$output")" 2
 }
 
+@test "a task that is confined to one adapter lists only that one" {
+  run -0 as alice srun -n2 --tres-per-task=gres/rdma:1 sh -c 'echo $(ibv_devinfo 2>&1 | grep -i "hca_id\|failed")'
+  assert_equal "$(sort <<<"$output")" $'hca_id: rxe0\nhca_id: rxe1'
+}
+
 @test "a batch script opens its render node, though the host's is root's alone, and no other" {
   assert_equal "$(stat -c %a /dev/dri/renderD129)" 600
   # Units are ordered by bus address, and vgem, which has none, comes first.

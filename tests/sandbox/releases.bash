@@ -20,6 +20,7 @@ slurm_has() {
     namespace_plugins) first=25.11 ;; # NamespaceType, and namespace/linux
     second_switch_interface) first=25.11 ;;
     safe_adoption) first=25.11 ;;     # an extern step survives the end of an adopted session
+    node_parameters) first=26.05 ;;   # Parameters= on a NodeName line
     *)
       # Neither answer would be right, and callers ask in conditions.
       echo "tests/sandbox/releases.bash has no capability '$1'" >&2

@@ -74,7 +74,7 @@ TEST(bad_values_name_the_key_the_place_and_the_form) {
   EXPECT_ERROR(parse("", "imex_channel_count=4294967298"), "is not valid");
   EXPECT_ERROR(parse("", "imex_dev_major=abc"), "imex_dev_major=\"abc\" is not valid");
   EXPECT_ERROR(parse("\n\nImexExhausted=maybe"), "fabric.conf line 3: ImexExhausted=\"maybe\"");
-  EXPECT_ERROR(parse("ImexReuseDelay=10:00"), "such as 600 or 10m");
+  EXPECT_ERROR(parse("ImexReuseDelay=ten"), "such as 600 or 10m");
   EXPECT_ERROR(parse("Gres=gpu"), "one of rdma, dsa, iaa, render");
   EXPECT_ERROR(parse("Gres=render Alias=../x"), "such as renderD128");
   EXPECT_ERROR(parse("Expect=rdma,bigmem"), "features that start with");
@@ -143,7 +143,7 @@ TEST(another_switch_plugin_keeps_its_parameters) {
 TEST(huge_files_and_pipes_are_refused) {
   const test::TempTree tree;
   tree.file("huge", std::string((16 << 20) + 1, '\n'));
-  EXPECT_ERROR(load_config_file(tree.path("huge")), "larger than the limit of 16 MiB");
+  EXPECT_ERROR(load_config_file(tree.path("huge"), {}), "larger than the limit of 16 MiB");
   EXPECT_EQ(mkfifo(tree.path("pipe").c_str(), 0600), 0);
-  EXPECT_ERROR(load_config_file(tree.path("pipe")), "not a regular file");
+  EXPECT_ERROR(load_config_file(tree.path("pipe"), {}), "not a regular file");
 }

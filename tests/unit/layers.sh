@@ -22,7 +22,7 @@ for folder in "${folders[@]}"; do
   allowed+=${allowed:+|}$folder
   expect_none "src/$folder uses only the folders above it" "$(includes_but "$allowed" "src/$folder")"
 done
-expect_none 'the plugins use only the C entry points' "$(includes_but 'api|slurm|switch' plugins)"
+expect_none 'the plugins use only the C entry points' "$(includes_but 'api|slurm|switch|node_features' plugins)"
 expect_none 'the core includes no header of Slurm' "$(grep -rl --include='*.h' --include='*.cpp' '^#include <slurm/' src)"
 expect_none 'only sfabric needs nlohmann-json' \
   "$(grep -rl --include='*.[ch]' --include='*.cpp' '^#include <nlohmann/' src plugins | grep -v ^src/cli/)"

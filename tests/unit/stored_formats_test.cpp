@@ -4,6 +4,7 @@
 #include "channels/journal.h"
 #include "config/node_settings.h"
 #include "os/file.h"
+#include "registration/node_memory.h"
 #include "support/temp_tree.h"
 #include "support/test.h"
 #include "view/device_table.h"
@@ -83,4 +84,13 @@ TEST(a_value_is_written_in_the_oldest_format_that_holds_it) {
     EXPECT_EQ(DeviceTable::decode(sample("device-table." + version)).encode(),
               sample("device-table." + version));
   }
+}
+
+TEST(node_memory_format_1_opens_and_keeps_what_it_is_not_told_to_change) {
+  const test::TempTree state;
+  state.file("fabric_nodes", sample("nodes.1"));
+  NodeMemory(state.root()).note("gb02", "rdma");
+  EXPECT_EQ(read_remembered_nodes(state.root()), {{"gb01", "imex,rdma"}, {"gb02", "rdma"}});
+  NodeMemory(state.root()).note("gb02", "");
+  EXPECT_EQ(read_file(state.path("fabric_nodes"), 100), sample("nodes.1"));
 }

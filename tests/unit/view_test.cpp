@@ -1,27 +1,16 @@
 #include <sys/sysmacros.h>
 
-#include <map>
-
+#include "families/environment.h"
 #include "node/channel.h"
 #include "node/step_cgroup.h"
 #include "support/temp_tree.h"
 #include "support/test.h"
-#include "view/environment.h"
+#include "support/variables.h"
 #include "view/make_table.h"
 
 using namespace fabric;
 
 namespace {
-
-struct Variables : Environment {
-  std::optional<std::string> get(const std::string& name) const override {
-    return values.contains(name) ? std::optional(values.at(name)) : std::nullopt;
-  }
-  void set(const std::string& name, const std::string& value) override { values[name] = value; }
-  void unset(const std::string& name) override { values.erase(name); }
-
-  std::map<std::string, std::string> values;
-};
 
 DeviceNode node(const std::string& path, uint32_t minor) {
   return {"/dev/" + path, {{231, minor}}};
@@ -85,7 +74,7 @@ TEST(a_file_in_gres_conf_that_is_no_unit_spoils_no_other) {
 }
 
 TEST(a_suggested_variable_follows_each_step_unless_the_user_set_it) {
-  Variables variables;
+  test::Variables variables;
   suggest(variables, {"LIST", "a,b"});
   suggest(variables, {"LIST", "a"});
   EXPECT_EQ(variables.get("LIST"), "a");

@@ -11,3 +11,8 @@ int slurm_spank_init(spank_t spank, int count, char** arguments) {
   FILE* members = fopen("/sys/fs/cgroup/cgroup.procs", "we");
   return members != NULL && fputs("0", members) >= 0 && fclose(members) == 0 ? 0 : -1;
 }
+
+// Slurm may have moved it back meanwhile.
+int slurm_spank_task_post_fork(spank_t spank, int count, char** arguments) {
+  return slurm_spank_init(spank, count, arguments);
+}

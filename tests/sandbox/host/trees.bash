@@ -4,7 +4,7 @@ BASE_PACKAGES=(
   slurmd slurmctld slurm-client libslurm-dev munge
   g++ make autoconf automake libtool pkgconf ccache rsync
   libmount-dev libmnl-dev nlohmann-json3-dev zlib1g-dev check
-  bats bats-assert bats-support iproute2 jq mount procps
+  bats bsdutils bats-assert bats-support iproute2 jq mount procps
 )
 
 tree_of() {

@@ -158,3 +158,39 @@ TEST(a_capture_replaces_no_file_and_spares_the_terminal) {
   EXPECT_EQ(run_sfabric({"capture"}, console), 2);
   EXPECT_CONTAINS(console.err, "name a file");
 }
+
+TEST(a_capture_has_the_settings_that_we_read_and_a_sysroot_uses_them_unless_told_otherwise) {
+  Machine machine;
+  machine.add_adapter({});
+  machine.add_kfd_gpu(1, 128, 0x100);
+  machine.conf("slurm.conf",
+               "AccountingStoragePass=secret\nNodeName=gb1 Features=a\nNodeSet=rack "
+               "Feature=a\nSwitchParameters=SoftRdma=yes");
+  machine.conf("gres.conf", "Include gpus.conf");
+  machine.conf("gpus.conf", "NodeName=gb1 Name=gpu File=/dev/dri/renderD128");
+  machine.conf("fabric.conf", "Include more.conf\nExpect=imex Nodes=rack");
+  machine.conf("more.conf", "Gres=rdma Shares=2");
+  const TempTree copy;
+  const std::string archive = copy.path("node.tar");
+  EXPECT_EQ(machine.run({"capture", "--node", "gb1", archive}).err, "");
+  EXPECT(read_file(archive, 1 << 20).value_or("secret").find("secret") == std::string::npos);
+  run_tool({"tar", "-C", copy.root(), "-xf", archive});
+  const Strings there = {machine.run({"gres", "--node", "gb1"}).out,
+                         machine.run({"check", "--node", "gb1"}).out};
+  EXPECT_CONTAINS(there[0], "Gres=rdma:ib:2\n");
+
+  const auto here = [&](const char* command) {
+    return sfabric({command, "--sysroot", copy.root()});
+  };
+  setenv("SLURM_CONF", copy.path("other/slurm.conf").c_str(), 1);
+  EXPECT_CONTAINS(here("gres").out, "Gres=rdma:ib:1,render:amd:1\n");
+  unsetenv("SLURM_CONF");
+  unsetenv("SLURMD_NODENAME");
+  EXPECT_EQ(here("gres").out, there[0]);
+  EXPECT_CONTAINS(here("check").out, there[1].substr(0, there[1].find('\n')));
+
+  copy.file("etc/slurm/gres.conf", "Include " + machine.path("etc/slurm/gpus.conf"));
+  EXPECT_CONTAINS(here("gres").err, "gpus.conf is included but does not exist");
+  copy.file("etc/slurm/capture.conf", "Version=3");
+  EXPECT_CONTAINS(here("gres").err, "the capture has format 3; upgrade slurm-fabric");
+}

@@ -23,7 +23,7 @@ struct Node : Machine {
     Inventory inventory = probe();
     inventory.imex.status = status;
     return check_node({"n1", inventory, parse_config(fabric_conf, "fabric.conf", ""), open(),
-                       path("etc/slurm"), false, slurm});
+                       slurm.folder(), false, slurm});
   }
   Strings ids(const std::string& fabric_conf = "") const {
     return each(check(fabric_conf), &Finding::id);
@@ -89,7 +89,9 @@ TEST(a_link_is_slow_only_beside_adapters_of_its_own_model) {
   EXPECT_EQ(node.cause_of("rdma-link-slow"),
             "mlx5_1 port 1 runs at 200 Gb/s, slower than its siblings' 400 Gb/s");
   EXPECT_EQ(node.ids("Expect=rdma_ib_200g_x1"), {});
-  EXPECT_CONTAINS(node.check("Expect=rdma_ib_400g_x2")[0].cause, "the node has rdma,rdma_cm,");
+  EXPECT_CONTAINS(node.check("Expect=rdma_ib_400g_x2")[0].cause,
+                  "(mlx5_1 port 1: it runs at 200 Gb/s)");
+  EXPECT_CONTAINS(node.check("Expect=rdma_roce")[0].cause, "the node has rdma,rdma_cm,");
   node.put("sys/class/infiniband/mlx5_1/device", {{"device", "0x101b"}});
   EXPECT_EQ(node.ids(), {});
 }
@@ -155,7 +157,7 @@ TEST(a_stopped_daemon_matters_only_if_it_is_expected) {
   Inventory inventory = node.probe();
   inventory.imex.status = node.status;
   const Config config = parse_config("Expect=imex_ready", "fabric.conf", "");
-  EXPECT_EQ(check_node({"n1", inventory, config, node.open(), node.root(), true}).at(0).cause,
+  EXPECT_EQ(check_node({"n1", inventory, config, node.open(), {node.root()}, true}).at(0).cause,
             "imex_ready is expected but missing (nvidia-imex-ctl exited with status 255)");
   EXPECT_EQ(node.ids("Expect=imex_ready"), {});  // a capture cannot tell
 

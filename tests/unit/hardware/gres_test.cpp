@@ -32,7 +32,7 @@ struct Gpus : Machine {
     conf("gres.conf", text);
     std::string minors;
     for (const std::string& node :
-         render_nodes_of_gres_gpu(probe(), read_gres_conf(path("etc/slurm/gres.conf"), "n1"))) {
+         render_nodes_of_gres_gpu(probe(), read_gres_conf({path("etc/slurm")}, "n1"))) {
       minors += node.substr(node.size() - 3) + " ";
     }
     return std::string(trim(minors));
@@ -147,8 +147,26 @@ TEST(cores_are_slurms_numbers_for_a_whole_socket) {
   EXPECT_EQ(machine.cores_near("3,7,11,15", {"gres", "--no-cores"}), "");
   machine.conf("slurm.conf", "SlurmdParameters=numa_node_as_socket");
   EXPECT_EQ(machine.cores_near("3,7,11,15"), " Cores=6-7");
+  EXPECT_EQ(machine.cores_near("1,5,9,13"), " Cores=4-5");  // package by package
   machine.conf("slurm.conf", "SlurmdParameters=l3cache_as_socket");
   EXPECT_EQ(machine.cores_near("3,7,11,15"), "");
+}
+
+TEST(there_are_cores_only_where_slurm_conf_describes_the_same_sockets) {
+  const TwoSockets machine;
+  const auto cores_with = [&](const std::string& slurm_conf) {
+    machine.conf("slurm.conf", slurm_conf);
+    return machine.cores_near("3,7,11,15");
+  };
+  EXPECT_EQ(
+      cores_with("NodeName=DEFAULT Sockets=2\nNodeName=default CoresPerSocket=4\nNodeName=n[1-2]"),
+      " Cores=4-7");
+  EXPECT_EQ(cores_with("NodeName=n1 Procs=16 CoresPerSocket=4 ThreadsPerCore=2"), " Cores=4-7");
+  EXPECT_EQ(cores_with("NodeName=n1 Sockets=4 CoresPerSocket=2 Parameters=numa_node_as_socket"),
+            " Cores=6-7");
+  EXPECT_EQ(cores_with("NodeName=n1 CPUs=16"), "");
+  EXPECT_EQ(cores_with("NodeName=n1 Sockets=4 CoresPerSocket=2"), "");
+  EXPECT_EQ(cores_with("NodeName=n2 CPUs=16"), " Cores=4-7");
 }
 
 TEST(gres_gpu_owns_the_render_nodes_that_it_names_or_would_detect) {
@@ -161,7 +179,7 @@ TEST(gres_gpu_owns_the_render_nodes_that_it_names_or_would_detect) {
   EXPECT_EQ(machine.owned_with("Name=gpu File=/dev/nvidia[0-3]"), "131");
   EXPECT_EQ(machine.owned_with("NodeName=n1 AutoDetect=oneapi\nAutoDetect=rsmi"), "130");
   EXPECT_EQ(machine.owned_with("AutoDetect=rsmi\nNodeName=n1 AutoDetect=off"), "");
-  machine.conf("gpus.conf", "AutoDetect=rsmi\nInclude gres.conf");
+  machine.conf("gpus.conf", "AutoDetect=rsmi");
   EXPECT_EQ(machine.owned_with("not a setting\nName=gpu File=/dev/x[\ninclude gpus.conf"),
             "128 129");
 

@@ -4,9 +4,12 @@
 #include <optional>
 #include <string>
 
-#include "families/family.h"
-
 namespace fabric {
+
+struct Variable {
+  std::string name;
+  std::string value;  // empty to unset it
+};
 
 class Environment {
  public:
@@ -18,6 +21,9 @@ class Environment {
 
 // Overrides whatever the user had set.
 void impose(Environment& environment, const Variable& variable);
+
+// Whether the variable has the value that `suggest` gave it, in this step or an earlier one.
+bool was_suggested(const Environment& environment, const std::string& name);
 
 // Leaves a value of the user's own.
 void suggest(Environment& environment, const Variable& variable);
