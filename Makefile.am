@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir)/src -I$(top_srcdir)/plugins \
 	$(SLURM_CPPFLAGS) $(MOUNT_CFLAGS) \
-	-DFABRIC_SYSCONFDIR='"$(sysconfdir)"' -DFABRIC_PKGLIBDIR='"$(pkglibdir)"'
+	-DFABRIC_BINDIR='"$(bindir)"' -DFABRIC_SYSCONFDIR='"$(sysconfdir)"' -DFABRIC_PKGLIBDIR='"$(pkglibdir)"'
 AM_CFLAGS = -std=gnu11 $(COMMON_FLAGS)
 AM_CXXFLAGS = -std=c++20 $(COMMON_FLAGS) -fvisibility=hidden -fvisibility-inlines-hidden
 AM_LDFLAGS = -Wl,--gc-sections -Wl,--as-needed
@@ -36,6 +36,7 @@ include src/registration/Makemodule.am
 include src/address/Makemodule.am
 include src/node/Makemodule.am
 include src/slurmd/Makemodule.am
+include src/imex_daemon/Makemodule.am
 include src/api/Makemodule.am
 include src/cli/Makemodule.am
 

@@ -35,18 +35,12 @@ static void start_slurm(void) {
   started = true;
 }
 
-static const char* load_node(const char* name, struct fabric_node_record* record) {
-  start_slurm();
-  static node_info_msg_t* reply;
-  const char* error = failure(slurm_load_node_single(&reply, (char*)name, SHOW_ALL));
-  if (error != NULL) return error;
-  if (reply == NULL || reply->record_count == 0 || reply->node_array[0].name == NULL) {
-    return "the controller has no such node";
-  }
-
-  const node_info_t* node = &reply->node_array[0];
+static struct fabric_node_record record_of(const node_info_t* node) {
   const uint32_t state = node->node_state;
-  *record = (struct fabric_node_record){
+  return (struct fabric_node_record){
+      .name = node->name,
+      .address = node->node_addr,
+      .cpus = node->cpus_efctv,
       .available = node->features,
       .active = node->features_act,
       .reason = node->reason,
@@ -55,7 +49,63 @@ static const char* load_node(const char* name, struct fabric_node_record* record
                         (state & NODE_STATE_BASE) == NODE_STATE_DOWN,
       .rebooting = (state & (NODE_STATE_REBOOT_REQUESTED | NODE_STATE_REBOOT_ISSUED)) != 0,
   };
+}
+
+static const char* load_node(const char* name, struct fabric_node_record* record) {
+  start_slurm();
+  static node_info_msg_t* reply;
+  if (reply != NULL) slurm_free_node_info_msg(reply);
+  reply = NULL;
+  const char* error = failure(slurm_load_node_single(&reply, (char*)name, SHOW_ALL));
+  if (error != NULL) return error;
+  if (reply == NULL || reply->record_count == 0 || reply->node_array[0].name == NULL) {
+    return "the controller has no such node";
+  }
+
+  *record = record_of(&reply->node_array[0]);
   return NULL;
+}
+
+static const char* load_nodes(void (*take)(const struct fabric_node_record*, void*),
+                              void* context) {
+  start_slurm();
+  node_info_msg_t* reply = NULL;
+  const char* error = failure(slurm_load_node(0, &reply, SHOW_ALL));
+  for (uint32_t index = 0; error == NULL && index < reply->record_count; ++index) {
+    const struct fabric_node_record record = record_of(&reply->node_array[index]);
+    if (record.name != NULL) take(&record, context);
+  }
+  if (error == NULL) slurm_free_node_info_msg(reply);
+  return error;
+}
+
+static const char* load_job(uint32_t job_id, struct fabric_job_record* record) {
+  start_slurm();
+  job_info_msg_t* reply = NULL;
+  const char* error = failure(slurm_load_job(&reply, job_id, SHOW_ALL));
+  if (error != NULL) return error;
+  *record = (struct fabric_job_record){0};
+  // The reply has the other tasks of an array, and the other components of a heterogeneous job.
+  for (uint32_t index = 0; index < reply->record_count; ++index) {
+    const slurm_job_info_t* job = &reply->job_array[index];
+#if SLURM_AT_LEAST(26, 5)
+    if (job->step_id.job_id != job_id) continue;
+    record->exclusive = job->exclusive == JOB_EXCLUSIVE_NODE;
+#else
+    if (job->job_id != job_id) continue;
+    record->exclusive = job->shared == JOB_SHARED_NONE;
+#endif
+    record->running = (job->job_state & JOB_STATE_BASE) == JOB_RUNNING;
+    record->nodes = job->num_nodes;
+    record->cpus = job->num_cpus;
+  }
+  slurm_free_job_info_msg(reply);
+  return NULL;
+}
+
+static const char* notify_job(uint32_t job_id, const char* message) {
+  start_slurm();
+  return failure(slurm_notify_job(job_id, (char*)message));
 }
 
 struct line_sink {
@@ -113,6 +163,9 @@ const struct fabric_slurm_module fabric_slurm_module = {
     .read_setup = read_setup,
     .load_settings = load_settings,
     .load_node = load_node,
+    .load_nodes = load_nodes,
+    .load_job = load_job,
+    .notify_job = notify_job,
     .set_features = set_features,
     .set_drain = set_drain,
 };

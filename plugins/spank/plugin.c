@@ -133,3 +133,8 @@ int slurm_spank_task_init(spank_t spank, UNUSED int count, UNUSED char** argumen
   start_task_or_exit(FABRIC_SPANK_PLUGIN, id_of(spank, S_TASK_GLOBAL_ID), &environment);
   return ESPANK_SUCCESS;
 }
+
+int slurm_spank_exit(UNUSED spank_t spank, UNUSED int count, UNUSED char** arguments) {
+  if (has_core) tell_core(FABRIC_STEP_ENDS, NULL);
+  return ESPANK_SUCCESS;
+}

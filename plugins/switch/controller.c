@@ -19,8 +19,10 @@ struct visit {
 
 static bool find_job(uint32_t id, struct fabric_job* job) {
   void* record = find_job_record(id);
-  if (record != NULL) *job = read_job(record);
-  return record != NULL;
+  if (record == NULL) return false;
+  *job = read_job(record);
+  job->nodes = job_nodes(record);
+  return true;
 }
 
 static int visit_record(void* record, void* context) {

@@ -3,10 +3,13 @@
 #include <utility>
 
 #include "api/barrier.h"
+#include "api/controller_state.h"
 #include "api/setup.h"
 #include "channels/allocator.h"
 #include "config/load.h"
 #include "os/error.h"
+#include "os/log.h"
+#include "slurm_files/reader.h"
 
 using namespace fabric;
 
@@ -57,8 +60,8 @@ class SlurmScheduler : public Scheduler {
 };
 
 struct Controller {
-  Controller(const SlurmSetup& slurm, const fabric_scheduler& calls)
-      : scheduler(calls), allocator(load_config(slurm), slurm.state_save_location, scheduler) {}
+  Controller(const SlurmSetup& slurm, const Config& config, const fabric_scheduler& calls)
+      : scheduler(calls), allocator(config, slurm.state_save_location, scheduler) {}
 
   SlurmScheduler scheduler;
   Allocator allocator;
@@ -77,14 +80,34 @@ Allocator& allocator() {
 int fabric_controller_init(const fabric_slurm_setup* setup, const fabric_scheduler* scheduler) {
   return guarded([&] {
     fabric_controller_fini();
-    controller = new Controller(from_c(setup), *scheduler);
+    const SlurmSetup slurm = from_c(setup);
+    const Config config = load_config(slurm);
+    controller = new Controller(slurm, config, *scheduler);
+    controller_state().allocator = &controller->allocator;
+    if (lists_entry(slurm.node_features_plugins, "fabric") ||
+        (!config.imex_auto_domains && config.domains.empty()))
+      return;
+    log_warning(std::string("without node_features/fabric the controller cannot know which nodes "
+                            "share an NVLink domain, so ") +
+                (config.imex_auto_domains ? "ImexAutoDomains gives one pool"
+                                          : "it must trust the ImexDomain lines") +
+                "; add it to NodeFeaturesPlugins");
   });
 }
 
-void fabric_controller_fini() { delete std::exchange(controller, nullptr); }
+void fabric_controller_fini() {
+  controller_state().allocator = nullptr;
+  delete std::exchange(controller, nullptr);
+}
 
 int fabric_controller_restore() {
-  return guarded([] { allocator().restore(wall_time()); });
+  return guarded([] {
+    NodePlaces places;
+    if (const auto& memory = controller_state().memory) {
+      for (const auto& [name, node] : memory->load()) places[name] = node.place();
+    }
+    allocator().restore(wall_time(), std::move(places));
+  });
 }
 
 int fabric_controller_save() {

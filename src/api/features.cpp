@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "api/barrier.h"
+#include "api/controller_state.h"
 #include "api/setup.h"
 #include "config/load.h"
 #include "families/probe.h"
@@ -25,7 +26,6 @@ struct State {
   std::string merged;
   FeatureMerger merger;
   std::string state_folder;
-  std::unique_ptr<NodeMemory> memory;
 };
 
 // Never destroyed, since Slurm's threads may still call while the process exits.
@@ -49,25 +49,35 @@ const char* fabric_features_report(const fabric_slurm_setup* setup) {
 int fabric_features_start(const fabric_slurm_setup* setup) {
   return guarded([&] {
     state().state_folder = from_c(setup).state_save_location;
-    state().memory = std::make_unique<NodeMemory>(state().state_folder);
+    controller_state().memory = std::make_unique<NodeMemory>(state().state_folder);
   });
 }
 
-void fabric_features_stop() { state().memory.reset(); }
+void fabric_features_stop() {
+  if (controller_state().memory) controller_state().memory->finish();
+}
 
 const char* fabric_features_merge(int node, const char* name, char* incoming, const char* current,
                                   const char* available, bool other_plugins) {
   const int result = guarded([&] {
-    MergedFeatures merged = state().merger.merge({.node = node,
-                                                  .incoming = from_c(incoming),
-                                                  .current = from_c(current),
-                                                  .available = from_c(available),
-                                                  .other_plugins = other_plugins});
+    NodeMemory* memory = name != nullptr ? controller_state().memory.get() : nullptr;
+    RememberedNode remembered =
+        (memory != nullptr ? memory->find(name) : std::nullopt).value_or(RememberedNode());
+    MergedFeatures merged =
+        state().merger.merge({.node = node,
+                              .incoming = incoming != nullptr ? incoming : "",
+                              .current = current != nullptr ? current : "",
+                              .available = available != nullptr ? available : "",
+                              .other_plugins = other_plugins,
+                              .remembered_mark = remembered.mark,
+                              .remembered_features = remembered.features});
     // node_features/helpers adds all of `incoming` to the list if it comes after us.
     if (incoming != nullptr) memcpy(incoming, merged.incoming.c_str(), merged.incoming.size() + 1);
     state().merged = std::move(merged.list);
-    if (merged.news && name != nullptr && state().memory)
-      state().memory->note(name, join(*merged.news, ","));
+    if (!merged.news || memory == nullptr) return;
+    const NodePlace place = memory->note(name, merged.mark, join(*merged.news, ",")).place();
+    if (Allocator* allocator = controller_state().allocator)
+      allocator->note_node(name, place, wall_time());
   });
   return result == 0 ? state().merged.c_str() : nullptr;
 }
@@ -88,13 +98,13 @@ int fabric_features_restore(const fabric_node_features* nodes, size_t count,
       if (!entry || !node.powered_down) continue;
       const NodeUpdate change =
           plan_node_update({.available = from_c(node.available), .active = from_c(node.active)},
-                           parse_features(entry.mapped()), {}, false);
+                           parse_features(entry.mapped().features), {}, false);
       if (change.features_change)
         names_by_lists[{change.available, change.active}].push_back(entry.key());
     }
     for (const auto& [lists, names] : names_by_lists) {
       update(join(names, ",").c_str(), lists.first.c_str(), lists.second.c_str());
     }
-    for (const auto& [gone, features] : remembered) state().memory->note(gone, "");
+    for (const auto& gone : remembered) controller_state().memory->forget(gone.first);
   });
 }

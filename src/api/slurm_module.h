@@ -5,14 +5,24 @@
 
 #include "api/fabric.h"
 
-/* Strings may be NULL, and last as long as the process. */
+/* Strings may be NULL, and last until the next call. */
 struct fabric_node_record {
+  const char* name;
+  const char* address;
+  uint32_t cpus;
   const char* available;
   const char* active;
   const char* reason;
   bool drained;
   bool out_of_service;
   bool rebooting;
+};
+
+struct fabric_job_record {
+  bool running;
+  bool exclusive;
+  uint32_t nodes;
+  uint32_t cpus;
 };
 
 /* All but read_setup give NULL, or why they failed. */
@@ -22,6 +32,10 @@ struct fabric_slurm_module {
   struct fabric_slurm_setup (*read_setup)(const char* path);
   const char* (*load_settings)(void (*take_line)(const char* line, void* context), void* context);
   const char* (*load_node)(const char* node, struct fabric_node_record* record);
+  const char* (*load_nodes)(void (*take)(const struct fabric_node_record* record, void* context),
+                            void* context);
+  const char* (*load_job)(uint32_t job_id, struct fabric_job_record* record);
+  const char* (*notify_job)(uint32_t job_id, const char* message);
   const char* (*set_features)(const char* node, const char* available, const char* active);
   /* Resumes the node if the reason is NULL. */
   const char* (*set_drain)(const char* node, const char* reason);

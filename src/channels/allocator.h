@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 #include <string>
 
 #include "channels/ledger.h"
@@ -15,7 +16,9 @@ class Allocator {
   Allocator(Config config, const std::string& state_folder, const Scheduler& scheduler);
 
   // The controller has taken control, or is about to give it up.
-  void restore(Time now);
+  void restore(Time now, NodePlaces places = {});
+  // A node has reported. The caller has the job lock for writing, and is in no walk over the jobs.
+  void note_node(const std::string& node, const NodePlace& place, Time now);
   void save() { journal_.flush(); }
 
   // False if the job should wait for a channel. It takes nothing.
@@ -38,19 +41,31 @@ class Allocator {
     bool exhausted = false;
   };
 
-  void rebuild(Time now);
+  void bring_up_to_date(Time now);
+  void warn_of_unknown_nodes() const;
+  void log_conflicts();
+  void follow_growth(GrantHandle handle, Time now);
+  std::span<const DomainId> rivals_of(const Placement& placement, Time now);
   Decision decide(const Job& job, Time now);
   Decision try_to_decide(const Job& job, const ChannelRequest& request, Time now);
   Decision exhausted(const Job& job) const;
-  bool join_het_job(const Job& job, const Placement& placement, Decision& decision);
+  bool join_het_job(const Job& job, const Placement& placement, Decision& decision, Time now);
   Channel choose(const Job& job, const Placement& placement, const Decision& decision, Time now);
 
   const Config config_;
-  const DomainMap domains_;
+  DomainMap domains_;
   const Scheduler& scheduler_;
   Journal journal_;
   std::mutex mutex_;
   Ledger ledger_;
+
+  NodePlaces places_;
+  bool places_changed_ = false;
+  std::unordered_map<std::string, std::set<std::string>> domains_seen_by_cluster_;
+  std::set<std::string> conflicts_logged_;
+  std::set<Ledger::Clash> clashes_logged_;
+  bool names_checked_ = false;
+  std::vector<DomainId> rivals_;
 };
 
 }  // namespace fabric

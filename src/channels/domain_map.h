@@ -1,5 +1,10 @@
-// Finds the IMEX domains of a job's nodes. It works on names, since the indices of dynamic nodes
-// change, and on runs of them, so that a large job costs little.
+// Finds the pools of a job's nodes. It works on names, since the indices of dynamic nodes change,
+// and on runs of them, so that a large job costs little.
+//
+// Each ImexDomain name has a pool, as does each cluster UUID with ImexAutoDomains. Domains that a
+// node ties together, by its line and its UUID, are a group: a job on any of its nodes holds its
+// number in every pool of the group. So a pool keeps its id and its rests however the groups
+// change.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +13,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "config/config.h"
+#include "channels/node_places.h"
 
 namespace fabric {
 
@@ -21,17 +26,23 @@ struct Placement {
 
 class DomainMap {
  public:
-  explicit DomainMap(const std::vector<DomainConfig>& domains);
+  // The pool of the nodes that no line lists. With ImexAutoDomains, of those that could be
+  // anywhere.
+  static constexpr DomainId kUnlisted = 0;
 
-  // The ids are 0 to size() - 1.
+  // The config must outlive the map.
+  explicit DomainMap(const Config& config);
+  void follow_hardware(const NodePlaces& places);
+
+  // The ids are 0 to size() - 1. The size never falls.
   size_t size() const { return names_.size(); }
   const std::string& name(DomainId domain) const { return names_[domain]; }
+  const ListedDomains& listed() const { return listed_; }
   Placement place(std::string_view nodes) const;
   // The same, into the memory that `placement` has.
   void place(std::string_view nodes, Placement& placement) const;
 
  private:
-  static constexpr DomainId kUnlisted = 0;
   static constexpr DomainId kNone = UINT32_MAX;
 
   struct Span {
@@ -40,13 +51,23 @@ class DomainMap {
     DomainId domain;
   };
 
+  DomainId id_of(const std::string& name);
+  void add_span(const HostRun& run, DomainId domain);
+  void add_listed_spans();
+  void add_reported_spans(const NodePlaces& places);
+  void form_groups(const NodePlaces& places);
   static void make_key(const HostRun& run, std::string& key);
   static void sort_and_merge(std::vector<Span>& spans);
-  static void place_run(HostRun run, const std::vector<Span>& spans, Placement& placement);
+  void add_group_of(DomainId domain, Placement& placement) const;
+  void place_run(HostRun run, const std::vector<Span>& spans, Placement& placement) const;
 
+  const Config& config_;
+  const ListedDomains listed_;
   std::vector<std::string> names_;
-  std::optional<DomainId> everywhere_;  // of Nodes=ALL
+  std::unordered_map<std::string, DomainId> ids_;
+  DomainId otherwise_ = kUnlisted;  // for a node in no span
   std::unordered_map<std::string, std::vector<Span>> spans_;
+  std::vector<std::vector<DomainId>> groups_;  // by id; empty for a pool that is alone
 };
 
 }  // namespace fabric

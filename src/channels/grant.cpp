@@ -10,7 +10,7 @@ namespace fabric {
 namespace {
 
 constexpr WireFormat kFormat = {
-    .tag = "SFGR", .newest_version = 1, .description = "the job's channel Grant"};
+    .tag = "SFGR", .newest_version = 2, .description = "the job's channel Grant"};
 
 }  // namespace
 
@@ -33,8 +33,15 @@ std::vector<Channel> Grant::channels_on(std::string_view node) const {
   return {};
 }
 
+std::string Grant::daemon_group_of(std::string_view node) const {
+  for (const std::string& group : daemon_groups) {
+    if (HostList(group).contains(node)) return group;
+  }
+  return "";
+}
+
 std::string Grant::encode() const {
-  WireWriter out(kFormat, 1);
+  WireWriter out(kFormat, daemon_groups.empty() ? 1 : 2);
   out.u32(job_id);
   out.u32(user_id);
   out.u64(issued);
@@ -46,6 +53,8 @@ std::string Grant::encode() const {
   out.text(nodes_without_channel);
   out.text(refusal);
   out.text(warning);
+  if (!daemon_groups.empty()) out.u32(daemon_groups.size());
+  for (const std::string& group : daemon_groups) out.text(group);
   return std::move(out).finish();
 }
 
@@ -71,6 +80,8 @@ void Grant::read(std::string_view bytes) {
   nodes_without_channel = in.text();
   refusal = in.text();
   warning = in.text();
+  daemon_groups.resize(in.version() >= 2 ? in.count() : 0);
+  for (std::string& group : daemon_groups) group = in.text();
   in.finish();
 }
 

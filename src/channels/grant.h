@@ -32,11 +32,16 @@ struct Grant {
   std::string nodes_without_channel;  // the job's nodes that are in ImexDomain=none
   std::string refusal;                // why steps must not start where there is a driver
   std::string warning;                // for the user, where there is a driver
+  // With ImexDaemon=job, for a job with several nodes: those of each NVLink domain. From version 2.
+  std::vector<std::string> daemon_groups;
 
   bool operator==(const Grant&) const = default;
 
   bool excludes(std::string_view node) const;
   std::vector<Channel> channels_on(std::string_view node) const;
+
+  // Empty if the node is in none.
+  std::string daemon_group_of(std::string_view node) const;
 
   std::string encode() const;
   // Throws Error if the bytes are damaged or come from a later release.

@@ -1,6 +1,7 @@
 #include "channels/ledger.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "os/error.h"
@@ -17,6 +18,8 @@ constexpr size_t kLingeringJobsPerLook = 3;
 Pool empty_pool(const Config& config, const DomainMap& domains) {
   return {domains.size(), config.imex_channel_count, config.imex_reuse_delay_seconds * kSecond};
 }
+
+size_t hash_of(std::string_view nodes) { return std::hash<std::string_view>()(nodes); }
 
 }  // namespace
 
@@ -125,6 +128,7 @@ void Ledger::release_unclaimed(GrantHandle handle, Entry& entry, Time now) {
 
 // The pool is kept, and with it the rests that began since the journal was read.
 void Ledger::rebuild(Time now) {
+  pool_.grow_to(domains_.size());
   het_components_.clear();
   watched_.clear();
   replay_releases(now);
@@ -143,6 +147,7 @@ void Ledger::rebuild(Time now) {
   });
   entries_.for_each([&](GrantHandle handle, Entry& entry) {
     if (entry.forgotten) {
+      move_holds(entry, holds_of(entry.encoded), now);
       watched_.push_back(handle);
     } else if (entry.job_id == 0) {
       release_unclaimed(handle, entry, now);
@@ -157,6 +162,12 @@ void Ledger::rebuild(Time now) {
   release_gone_jobs(now, true);
 }
 
+void Ledger::move_holds(Entry& entry, std::vector<Hold> holds, Time now) {
+  for (const auto [domain, channel] : holds) pool_.hold(domain, channel);
+  for (const auto [domain, channel] : std::exchange(entry.holds, std::move(holds)))
+    pool_.release(domain, channel, now);
+}
+
 void Ledger::take_effect(GrantHandle handle, const Entry& entry) {
   for (const auto [domain, channel] : entry.holds) pool_.hold(domain, channel);
   if (entry.het_id != 0) het_components_.emplace(entry.het_id, handle);
@@ -166,13 +177,57 @@ GrantHandle Ledger::add(const Job& job, const Grant& grant, std::vector<Hold> ho
   const GrantHandle handle = entries_.insert({.encoded = grant.encode(),
                                               .holds = std::move(holds),
                                               .job_id = job.id,
-                                              .het_id = job.het_id});
+                                              .het_id = job.het_id,
+                                              .nodes_hash = hash_of(job.nodes)});
   const Entry& entry = *entries_.find(handle);
   take_effect(handle, entry);
   if (!entry.holds.empty())
     journal_.record({.released = false, .time = now, .grant = entry.encoded});
   trace(entry, "granted");
   return handle;
+}
+
+std::optional<Job> Ledger::running_job_of(GrantHandle handle) {
+  Entry* entry = entries_.find(handle);
+  if (entry == nullptr || entry->watched) return std::nullopt;
+  try {
+    if (entry->job_id == 0) entry->job_id = Grant::decode(entry->encoded).job_id;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  const auto job = scheduler_.find_job(entry->job_id);
+  return job && job->grant == handle && job->running ? job : std::nullopt;
+}
+
+bool Ledger::has_other_nodes(const Job& job) const {
+  const Entry* entry = entries_.find(job.grant);
+  return entry != nullptr && entry->nodes_hash != hash_of(job.nodes);
+}
+
+void Ledger::replace(const Job& job, const Grant& grant, Time now) {
+  Entry& entry = *entries_.find(job.grant);
+  entry.nodes_hash = hash_of(job.nodes);
+  std::string encoded = grant.encode();
+  if (encoded == entry.encoded) return;
+  journal_.record({.released = false, .time = now, .grant = encoded});
+  journal_.record({.released = true, .time = now, .grant = entry.encoded});
+  entry.encoded = std::move(encoded);
+  if (!needs_rebuild_) move_holds(entry, holds_of(entry.encoded), now);
+}
+
+std::vector<Ledger::Clash> Ledger::find_clashes() {
+  std::map<std::pair<DomainId, Channel>, const Entry*> first_holders;
+  std::vector<Clash> clashes;
+  entries_.for_each([&](GrantHandle, const Entry& entry) {
+    for (const auto [domain, channel] : entry.holds) {
+      if (entry.forgotten || pool_.holders(domain, channel) < 2) continue;
+      const Entry& first = *first_holders.try_emplace({domain, channel}, &entry).first->second;
+      if (&first == &entry || (entry.het_id != 0 && entry.het_id == first.het_id)) continue;
+      const auto [job, other_job] = std::minmax(first.job_id, entry.job_id);
+      clashes.push_back({.job = job, .other_job = other_job, .channel = channel});
+    }
+  });
+  return clashes;
 }
 
 void Ledger::watch(GrantHandle handle, Time now) {

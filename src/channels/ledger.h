@@ -45,8 +45,15 @@ class Ledger {
   void restore(Time now);
   bool needs_rebuild() const { return needs_rebuild_; }
   void rebuild(Time now);
+  // The next rebuild moves each hold to the pools that its nodes then have.
+  void note_domains_changed() { needs_rebuild_ = true; }
 
   GrantHandle add(const Job& job, const Grant& grant, std::vector<Hold> holds, Time now);
+  std::optional<Job> running_job_of(GrantHandle handle);
+  // The job has other nodes than its Grant was for, or this is the first look since a restart.
+  bool has_other_nodes(const Job& job) const;
+  // Gives the job's entry another Grant, which holds at least what the old one did.
+  void replace(const Job& job, const Grant& grant, Time now);
   // Slurm has no hook for the end of COMPLETING, so jobs that are ending are watched.
   void watch(GrantHandle handle, Time now);
   void release(GrantHandle handle, Time now);
@@ -58,12 +65,22 @@ class Ledger {
   std::string_view encoded(GrantHandle handle) const;
   HetShare share_of_het_job(uint32_t het_id) const;
 
+  // Two live jobs with one number in one pool.
+  struct Clash {
+    uint32_t job;
+    uint32_t other_job;
+    Channel channel;
+    auto operator<=>(const Clash&) const = default;
+  };
+  std::vector<Clash> find_clashes();
+
  private:
   struct Entry {
     std::string encoded;
     std::vector<Hold> holds;
     uint32_t job_id = 0;
     uint32_t het_id = 0;
+    size_t nodes_hash = 0;  // of the job's nodes, when the Grant last covered them
     bool watched = false;
     bool forgotten = false;  // only the journal knows of its job
   };
@@ -73,6 +90,7 @@ class Ledger {
   void reclaim(const Job& job, Entry& entry);
   void hold_for_forgotten_job(std::string_view encoded);
   void release_unclaimed(GrantHandle handle, Entry& entry, Time now);
+  void move_holds(Entry& entry, std::vector<Hold> holds, Time now);
   void take_effect(GrantHandle handle, const Entry& entry);
   bool is_gone(GrantHandle handle, const Entry& entry, Time now) const;
   void trace(const Entry& entry, std::string_view verb) const;

@@ -121,10 +121,20 @@ void Pool::release(DomainId id, Channel channel, Time now) {
   domain.newest = channel;
 }
 
-bool Pool::is_held(DomainId id, Channel channel) const {
-  const Domain& domain = domains_[id];
+uint32_t Pool::holders(DomainId id, Channel channel) const {
+  const std::vector<Slot>& slots = domains_[id].slots;
+  return channel < slots.size() ? slots[channel].holders : 0;
+}
+
+bool Pool::is_in_use(DomainId id, Time now) {
+  Domain& domain = domains_[id];
+  wake_rested(domain, now);
   return domain.whole_domain_holds > 0 ||
-         (channel < domain.slots.size() && domain.slots[channel].holders > 0);
+         std::ranges::any_of(domain.held_or_resting, [](uint64_t word) { return word != 0; });
+}
+
+bool Pool::is_held(DomainId id, Channel channel) const {
+  return domains_[id].whole_domain_holds > 0 || holders(id, channel) > 0;
 }
 
 }  // namespace fabric

@@ -25,6 +25,10 @@ class Pool {
   // domains were merged under them. A number may lie beyond a count that was lowered.
   void hold(DomainId domain, Channel channel);
   void release(DomainId domain, Channel channel, Time now);
+  void grow_to(size_t domains) { domains_.resize(domains); }
+  uint32_t holders(DomainId domain, Channel channel) const;
+  // Whether any number is held or resting there.
+  bool is_in_use(DomainId domain, Time now);
   bool is_held(DomainId domain, Channel channel) const;
 
  private:

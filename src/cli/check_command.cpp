@@ -1,3 +1,4 @@
+#include "cli/check_daemon.h"
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/site.h"
@@ -87,7 +88,9 @@ int check_command(const Options& options, Console& console) {
                       .live = live};
   if (site.setup.release != 0) node.slurm = site.setup;
   node.controller_config = ask_for_controllers_config(site, console);
-  const Findings findings = check_node(node);
+  Findings findings = check_node(node);
+  for (Finding& finding : check_daemon_files(node, site, !update))
+    findings.push_back(std::move(finding));
 
   Outcome outcome;
   if (update && site.slurm)

@@ -23,6 +23,7 @@ struct Command {
   std::string summary;
   int (*run)(const Options&, Console&);
   std::vector<OptionSpec> options;
+  bool for_people = true;
 };
 
 std::vector<Command> all_commands() {
@@ -32,6 +33,10 @@ std::vector<Command> all_commands() {
   constexpr OptionSpec kDrain{"drain", "",
                               "with --update: drain on a critical finding, and resume"};
   constexpr OptionSpec kDryRun{"dry-run", "", "say what would be done, and change nothing"};
+  constexpr OptionSpec kDomainLines{"conf", "", "print ImexDomain lines for fabric.conf"};
+  constexpr OptionSpec kTopology{"topology", "", "print topology.conf for topology/block"};
+  constexpr OptionSpec kMembers{"nodes-config", "NODE",
+                                "print nodes_config.cfg for that node's domain"};
   // clang-format off
   return {
       {"probe", "", 0, "show the node's fabric hardware",
@@ -44,6 +49,10 @@ std::vector<Command> all_commands() {
        check_command, {kUpdate, kDrain, kJson, kNode, kFabricConf, kSysroot, kHelp}},
       {"channels", "", 0, "list the jobs on this node and their IMEX channels",
        channels_command, {kJson, kHelp}},
+      {"domains", "", 0, "show the NVLink domains that nodes report; exit 1 if the settings disagree",
+       domains_command, {kDomainLines, kTopology, kMembers, kJson, kFabricConf, kHelp}},
+      {"imex-daemon", " JOB", 1, "keep a job's IMEX daemon; its extern step runs this",
+       imex_daemon_command, {kHelp}, false},
       {"capture", " [FILE]", 1, "archive the files that the probes read, for a bug report",
        capture_command, {kNode, kFabricConf, kSysroot, kHelp}},
       {"address", " [INTERFACE [ADDRESS]]", 2, "show or set InfiniBand hardware addresses",
@@ -61,7 +70,7 @@ std::string general_help() {
   std::string text = "Usage: sfabric COMMAND [OPTION...]\n";
   text += "Shows and checks the fabric hardware of a Slurm node.\n\n";
   for (const Command& command : all_commands()) {
-    text += help_line(std::string(command.name), 10, command.summary);
+    if (command.for_people) text += help_line(std::string(command.name), 10, command.summary);
   }
   return text + "\nSee also sfabric COMMAND --help, sfabric --version and man sfabric.\n";
 }

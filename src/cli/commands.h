@@ -21,6 +21,8 @@ int features_command(const Options& options, Console& console);
 int gres_command(const Options& options, Console& console);
 int check_command(const Options& options, Console& console);
 int channels_command(const Options& options, Console& console);
+int domains_command(const Options& options, Console& console);
+int imex_daemon_command(const Options& options, Console& console);
 int capture_command(const Options& options, Console& console);
 int address_command(const Options& options, Console& console);
 

@@ -226,6 +226,27 @@ std::string channels_json(const std::string& node, const std::vector<JobOnNode>&
   return document({{"node", node}, {"jobs", each(jobs, of_job)}});
 }
 
+std::string domains_json(const ReportedDomains& domains, const Names& unplaced,
+                         const std::vector<Disagreement>& conflicts) {
+  const auto of_clique = [](const auto& clique) -> Json {
+    return {{"id", clique.first}, {"nodes", to_host_list(clique.second)}};
+  };
+  const auto of_domain = [&](const auto& domain) -> Json {
+    return {{"cluster_uuid", domain.first},
+            {"nodes", to_host_list(domain.second.nodes)},
+            {"cliques", each(domain.second.cliques, of_clique)}};
+  };
+  const auto of_conflict = [](const Disagreement& conflict) -> Json {
+    return {{"source", conflict.source},
+            {"nodes", to_host_list(conflict.nodes)},
+            {"cause", conflict.cause},
+            {"cure", conflict.cure}};
+  };
+  return document({{"domains", each(domains, of_domain)},
+                   {"unplaced", to_host_list(unplaced)},
+                   {"conflicts", each(conflicts, of_conflict)}});
+}
+
 std::string interfaces_json(const std::vector<InfinibandInterface>& interfaces) {
   return document({{"interfaces", each(interfaces, of_interface)}});
 }

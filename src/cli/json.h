@@ -6,6 +6,7 @@
 
 #include "address/address_change.h"
 #include "channels/grant.h"
+#include "cli/reported_domains.h"
 #include "report/findings.h"
 #include "report/gres_lines.h"
 
@@ -22,6 +23,8 @@ std::string gres_json(const std::string& node, const std::vector<GresEntry>& ent
 std::string check_json(const std::string& node, const std::string& status, const Findings& findings,
                        const std::vector<std::string>& actions);
 std::string channels_json(const std::string& node, const std::vector<JobOnNode>& jobs);
+std::string domains_json(const ReportedDomains& domains, const Names& unplaced,
+                         const std::vector<Disagreement>& conflicts);
 std::string interfaces_json(const std::vector<InfinibandInterface>& interfaces);
 std::string address_change_json(const InfinibandInterface& interface,
                                 const HardwareAddress& address, const AddressChange& change,

@@ -90,6 +90,12 @@ Inventory with_caveats(Inventory inventory, Console& console) {
 
 }  // namespace
 
+SlurmClient require_slurm() {
+  Site site;
+  connect_slurm(site, find_slurm_conf(), true, kExitFailure);
+  return site.slurm.value();
+}
+
 Site find_site(const Options& options, int fatal_status) {
   Site site;
   const std::string slurm_conf = find_slurm_conf();

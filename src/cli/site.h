@@ -20,6 +20,9 @@ struct Site {
   std::string why_no_slurm;
 };
 
+// Slurm alone, for a command that reads no fabric.conf. Throws Error if it cannot be had.
+SlurmClient require_slurm();
+
 // Asks Slurm where it can, which is never with --sysroot. With --update it must.
 Site find_site(const Options& options, int fatal_status);
 

@@ -67,6 +67,18 @@ void check(const char* error, const std::string& action) {
   if (error != nullptr) throw Error("cannot " + action + ": " + error);
 }
 
+NodeRecord record_from_c(const fabric_node_record& record) {
+  return {.available = from_c(record.available),
+          .active = from_c(record.active),
+          .reason = from_c(record.reason),
+          .drained = record.drained,
+          .out_of_service = record.out_of_service,
+          .rebooting = record.rebooting,
+          .name = from_c(record.name),
+          .address = from_c(record.address),
+          .cpus = record.cpus};
+}
+
 }  // namespace
 
 SlurmClient::SlurmClient(const std::string& slurm_conf, int fatal_status)
@@ -91,12 +103,30 @@ NodeRecord SlurmClient::load_node(const std::string& node) const {
   const FatalStatus guard(fatal_status_);
   fabric_node_record record{};
   check(module_->load_node(node.c_str(), &record), "ask slurmctld about node " + node);
-  return {.available = from_c(record.available),
-          .active = from_c(record.active),
-          .reason = from_c(record.reason),
-          .drained = record.drained,
-          .out_of_service = record.out_of_service,
-          .rebooting = record.rebooting};
+  return record_from_c(record);
+}
+
+std::vector<NodeRecord> SlurmClient::load_nodes() const {
+  const FatalStatus guard(fatal_status_);
+  std::vector<NodeRecord> nodes;
+  const auto add = [](const fabric_node_record* record, void* all) {
+    static_cast<std::vector<NodeRecord>*>(all)->push_back(record_from_c(*record));
+  };
+  check(module_->load_nodes(add, &nodes), "ask slurmctld about the nodes");
+  return nodes;
+}
+
+fabric_job_record SlurmClient::load_job(uint32_t job_id) const {
+  const FatalStatus guard(fatal_status_);
+  fabric_job_record record{};
+  check(module_->load_job(job_id, &record), "ask slurmctld about job " + std::to_string(job_id));
+  return record;
+}
+
+void SlurmClient::notify_job(uint32_t job_id, const std::string& message) const {
+  const FatalStatus guard(fatal_status_);
+  check(module_->notify_job(job_id, message.c_str()),
+        "send a message to job " + std::to_string(job_id));
 }
 
 void SlurmClient::set_features(const std::string& node, const NodeUpdate& update) const {

@@ -2,10 +2,9 @@
 
 #include <string>
 
+#include "api/slurm_module.h"
 #include "registration/node_update.h"
 #include "slurm_files/slurm_setup.h"
-
-struct fabric_slurm_module;
 
 namespace fabric {
 
@@ -20,6 +19,9 @@ class SlurmClient {
   // The lines that node_features/fabric adds to `scontrol show config`. Empty from an older one.
   std::string load_controllers_settings() const;
   NodeRecord load_node(const std::string& node) const;
+  std::vector<NodeRecord> load_nodes() const;
+  fabric_job_record load_job(uint32_t job_id) const;
+  void notify_job(uint32_t job_id, const std::string& message) const;
   void set_features(const std::string& node, const NodeUpdate& update) const;
   void set_state(const std::string& node, const NodeUpdate& update) const;
 

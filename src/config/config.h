@@ -40,6 +40,10 @@ struct Config {
   uint32_t imex_max_channels_per_job = 8;
   bool imex_run_when_exhausted = false;
   bool imex_fence = true;
+  bool imex_auto_domains = false;
+  bool imex_daemon_per_job = false;
+  std::string imex_daemon_config = "/etc/nvidia-imex/config.cfg";
+  uint32_t imex_daemon_timeout_seconds = 60;
   bool soft_rdma = false;
   std::vector<DomainConfig> domains;
   std::vector<GresConfig> gres;

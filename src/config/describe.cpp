@@ -15,6 +15,7 @@ Lines shared_settings(const Config& config) {
   Lines lines = {"imex_channel_count=" + std::to_string(config.imex_channel_count),
                  "ImexFence=" + yes_or_no(config.imex_fence),
                  "SoftRdma=" + yes_or_no(config.soft_rdma)};
+  if (config.imex_daemon_per_job) lines.emplace_back("ImexDaemon=job");
   if (config.imex_dev_major)
     lines.push_back("imex_dev_major=" + std::to_string(*config.imex_dev_major));
   for (const std::string& name : gres_names()) {
@@ -37,6 +38,9 @@ Lines describe(const Config& config) {
   Lines lines = describe_for_nodes(config);
   lines.push_back("ImexReuseDelay=" + std::to_string(config.imex_reuse_delay_seconds));
   lines.push_back("ImexMaxChannelsPerJob=" + std::to_string(config.imex_max_channels_per_job));
+  lines.push_back("ImexAutoDomains=" + yes_or_no(config.imex_auto_domains));
+  lines.push_back("ImexDaemonConfig=" + config.imex_daemon_config);
+  lines.push_back("ImexDaemonTimeout=" + std::to_string(config.imex_daemon_timeout_seconds));
   if (config.imex_run_when_exhausted) lines.emplace_back("ImexExhausted=run");
   for (const DomainConfig& domain : config.domains) {
     if (domain.name != kNoDomain) add_for(domain.nodes, "ImexDomain=" + domain.name, lines);

@@ -18,12 +18,17 @@ constexpr bool NodeSettings::*kFlags[] = {
 }  // namespace
 
 std::string NodeSettings::encode() const {
-  WireWriter out(kFormat, fence_required ? 2 : 1);
+  const bool needs_version_2 = fence_required || !daemon_config.empty();
+  WireWriter out(kFormat, needs_version_2 ? 2 : 1);
   out.text(node_name);
   out.text(cgroup_root);
   out.u32(imex_dev_major);
   for (const auto flag : kFlags) out.u8(this->*flag ? 1 : 0);
-  if (fence_required) out.u8(1);
+  if (needs_version_2) {
+    out.u8(fence_required ? 1 : 0);
+    out.text(daemon_config);
+    out.u32(daemon_timeout_seconds);
+  }
   return std::move(out).finish();
 }
 
@@ -34,7 +39,11 @@ NodeSettings NodeSettings::decode(std::string_view bytes) {
   settings.cgroup_root = in.text();
   settings.imex_dev_major = in.u32();
   for (const auto flag : kFlags) settings.*flag = in.u8() != 0;
-  settings.fence_required = in.version() >= 2 && in.u8() != 0;
+  if (in.version() >= 2) {
+    settings.fence_required = in.u8() != 0;
+    settings.daemon_config = in.text();
+    settings.daemon_timeout_seconds = in.u32();
+  }
   in.finish();
   return settings;
 }

@@ -23,7 +23,11 @@ struct NodeSettings {
   bool spank_loaded = false;
   bool prolog_contain = false;
   bool tmpfs_namespace = false;
-  bool fence_required = false;  // every step has a cgroup to fence; from version 2
+
+  // From version 2.
+  bool fence_required = false;  // every step has a cgroup to fence
+  std::string daemon_config;    // empty unless ImexDaemon=job
+  uint32_t daemon_timeout_seconds = 0;
 
   std::string encode() const;
   static NodeSettings decode(std::string_view bytes);

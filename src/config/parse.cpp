@@ -32,6 +32,22 @@ constexpr GlobalKey kGlobalKeys[] = {
        c.imex_run_when_exhausted = v.one_of({"refuse", "run"}) == "run";
      }},
     {"ImexFence", [](Config& c, const Value& v) { c.imex_fence = v.yes_or_no(); }},
+    {"ImexAutoDomains", [](Config& c, const Value& v) { c.imex_auto_domains = v.yes_or_no(); }},
+    {"ImexDaemon",
+     [](Config& c, const Value& v) {
+       c.imex_daemon_per_job = v.one_of({"site", "job"}) == "job";
+     }},
+    {"ImexDaemonConfig",
+     [](Config& c, const Value& v) {
+       if (!v.text().starts_with('/') || !has_only(v.text(), "/-_.+@"))
+         v.reject("an absolute path without spaces");
+       c.imex_daemon_config = v.text();
+     }},
+    {"ImexDaemonTimeout",
+     [](Config& c, const Value& v) {
+       c.imex_daemon_timeout_seconds = v.seconds();
+       if (c.imex_daemon_timeout_seconds == 0) v.reject("at least one second");
+     }},
     {"SoftRdma", [](Config& c, const Value& v) { c.soft_rdma = v.yes_or_no(); }},
 };
 

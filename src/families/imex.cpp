@@ -1,5 +1,7 @@
 #include "families/imex.h"
 
+#include "os/text.h"
+
 namespace fabric {
 
 void probe_imex(const SysDir& root, Inventory& inventory) {
@@ -21,6 +23,19 @@ Reasons why_imex_feature_is_missing(const Inventory& inventory, const std::strin
   if (feature == "imex_ready") return {status.unready_reason};
   if (needs_imex_programs(feature) && status.clique.id.empty()) return {status.clique.reason};
   return {};
+}
+
+ImexIdentity identity_in(std::string_view feature_list) {
+  constexpr std::string_view kPrefix = "imex_clique_";
+  ImexIdentity identity;
+  for (std::string_view feature : split(feature_list, ",")) {
+    identity.has_driver = identity.has_driver || feature_prefix(feature) == "imex";
+    const size_t dot = feature.find('.');
+    if (!feature.starts_with(kPrefix) || dot == feature.npos || !has_only(feature, "-_.")) continue;
+    identity.cluster = feature.substr(kPrefix.size(), dot - kPrefix.size());
+    identity.clique = feature.substr(dot + 1);
+  }
+  return identity;
 }
 
 bool needs_imex_programs(const std::string& feature) {

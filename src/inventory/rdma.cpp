@@ -177,7 +177,8 @@ std::string port_name(const RdmaDevice& device, const RdmaPort& port) {
 std::string cable_of(const RdmaDevice& device, const RdmaPort& port) {
   // InfiniBand interfaces name no connector. There function N in either slot is the card's port N.
   const bool by_function = port.protocol == "ib" && !device.pci.address.empty();
-  if (device.card_guid.value_or(Guid()) == Guid() || (port.connector.empty() && !by_function)) {
+  const bool has_guid = std::ranges::any_of(device.card_guid.value_or(Guid()), std::identity());
+  if (!has_guid || (port.connector.empty() && !by_function)) {
     return port_name(device, port);
   }
   const std::string connector =

@@ -36,7 +36,12 @@ void GrantFile::apply(StepEvent event, const StepFacts& /*facts*/, const StepPla
 }
 
 void GrantFile::undo() {
-  if (file_) file_->leave();
+  // As an extern step ends, another thread of Slurm's may give up root for the process at any time.
+  try {
+    if (file_) file_->leave();
+  } catch (const Error& error) {
+    log_debug(error.what());  // It is tried again at exit, and the next job removes what is left.
+  }
 }
 
 }  // namespace fabric

@@ -58,6 +58,15 @@ class LockedFolder {
   Fd folder_;
 };
 
+// A job's Grant changes when the job grows.
+bool is_same_run(std::string_view kept, std::string_view given) {
+  try {
+    return kept == given || Grant::decode(kept).issued == Grant::decode(given).issued;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 JobFile::JobFile(uint32_t job_id, std::string_view encoded_grant)
@@ -65,7 +74,7 @@ JobFile::JobFile(uint32_t job_id, std::string_view encoded_grant)
   const LockedFolder folder;
   if (!folder.fd()) throw Error("/run/slurm-fabric is missing; restart slurmd");
   file_ = folder.open_live(name_);
-  if (!file_ || read_all(file_, name_, kLargestGrant) != encoded_grant) {
+  if (!file_ || !is_same_run(read_all(file_, name_, kLargestGrant), encoded_grant)) {
     folder.remove_stale();
     replace_file_at(folder.fd(), name_, encoded_grant, 0600);
     file_ = folder.open(name_);

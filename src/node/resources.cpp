@@ -4,6 +4,7 @@
 #include "node/devices.h"
 #include "node/fence.h"
 #include "node/grant_file.h"
+#include "node/job_daemon.h"
 #include "node/view.h"
 
 namespace fabric {
@@ -15,6 +16,7 @@ Lifecycle::Resources make_step_resources() {
   resources.push_back(std::make_unique<StepDevices>());
   resources.push_back(std::make_unique<Fence>());
   resources.push_back(std::make_unique<StepView>());
+  resources.push_back(std::make_unique<JobDaemon>());
   return resources;
 }
 

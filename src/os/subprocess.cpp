@@ -19,34 +19,28 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
 
-constexpr size_t kMostOutput = 64 << 10;
+constexpr size_t kMostOutput = 1 << 20;
 constexpr int kPollMilliseconds = 2;
 // A process that is stuck in a driver ignores SIGKILL, and is left behind after this long.
 constexpr milliseconds kTimeToDie{200};
 
-std::string find_program(const std::string& name) {
-  // slurmd gives its health check no PATH at all.
-  const char* inherited = getenv("PATH");
-  const std::string folders = std::string(inherited != nullptr ? inherited : "") +
-                              ":/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
-  for (const std::string_view folder : split(folders, ":")) {
-    std::string path = std::string(folder) + "/" + name;
-    if (folder.starts_with('/') && access(path.c_str(), X_OK) == 0) return path;
-  }
-  return "";
-}
-
 // Returns an error number. The child gets a process group of its own and nothing of our state.
-int spawn(pid_t& pid, const std::string& path, std::vector<std::string> command, int output) {
+int spawn(pid_t& pid, const std::string& path, std::vector<std::string> command, int input,
+          int output) {
   std::vector<char*> arguments(command.size() + 1);
   std::transform(command.begin(), command.end(), arguments.begin(),
                  [](std::string& word) { return word.data(); });
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  for (const auto& [given, standard] :
+       {std::pair(output, STDOUT_FILENO), {input, STDIN_FILENO}, {-1, STDERR_FILENO}}) {
+    if (given >= 0) {
+      posix_spawn_file_actions_adddup2(&files, given, standard);
+    } else {
+      posix_spawn_file_actions_addopen(&files, standard, "/dev/null", O_RDWR, 0);
+    }
+  }
 #if __GLIBC_PREREQ(2, 34)
   posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
 #endif
@@ -79,7 +73,7 @@ class Child {
     int error = pipe2(ends, O_CLOEXEC) < 0 ? errno : 0;
     output_ = Fd(ends[0]);
     const Fd writer(ends[1]);
-    if (error == 0) error = spawn(pid_, path, command, writer.get());
+    if (error == 0) error = spawn(pid_, path, command, -1, writer.get());
     running_ = error == 0;
     if (!running_) result_.failure = SystemError("run " + path, error).what();
     fcntl(output_.get(), F_SETFL, O_NONBLOCK);
@@ -134,6 +128,27 @@ void wait_for(std::vector<Child>& children, milliseconds time) {
 }
 
 }  // namespace
+
+std::string find_program(const std::string& name) {
+  // slurmd gives its health check no PATH at all.
+  const char* inherited = getenv("PATH");
+  const std::string folders = std::string(inherited != nullptr ? inherited : "") +
+                              ":/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+  for (const std::string_view folder : split(folders, ":")) {
+    std::string path = std::string(folder) + "/" + name;
+    if (folder.starts_with('/') && access(path.c_str(), X_OK) == 0) return path;
+  }
+  return "";
+}
+
+pid_t start_program(const std::vector<std::string>& command, int descriptor) {
+  const std::string path = command[0].starts_with('/') ? command[0] : find_program(command[0]);
+  if (path.empty()) throw Error(command[0] + " is not installed");
+  pid_t pid = 0;
+  if (const int error = spawn(pid, path, command, descriptor, descriptor))
+    throw SystemError("run " + path, error);
+  return pid;
+}
 
 std::vector<ProgramResult> run_programs(const std::vector<std::vector<std::string>>& commands,
                                         milliseconds timeout) {

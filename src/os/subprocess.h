@@ -1,6 +1,8 @@
 // Runs outside programs that may be missing, or hang.
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <string>
 #include <vector>
@@ -12,6 +14,13 @@ struct ProgramResult {
   std::string failure;  // empty if it ran and exited with 0
   bool timed_out = false;
 };
+
+// Empty if it is not installed.
+std::string find_program(const std::string& name);
+
+// Starts a program and does not wait. The descriptor, or else /dev/null, is its standard input and
+// output. Throws Error.
+pid_t start_program(const std::vector<std::string>& command, int descriptor = -1);
 
 // Runs the commands side by side, without a shell, and returns soon after the timeout at the
 // latest. A program is looked for in the absolute folders of PATH, then in the system's.

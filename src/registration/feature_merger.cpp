@@ -48,7 +48,8 @@ MergedFeatures FeatureMerger::merge(const FeatureChange& change) {
   std::optional<Features> news;
   if (*mark != node.mark) {
     node = {.mark = *mark};
-    add_if(news.emplace(), incoming, is_fabric_feature);
+    if (*mark == change.remembered_mark) node.update = parse_features(change.remembered_features);
+    add_if(news.emplace(), node.update.value_or(incoming), is_fabric_feature);
   }
   Features theirs;
   add_if(theirs, incoming, is_site_feature);
@@ -56,7 +57,7 @@ MergedFeatures FeatureMerger::merge(const FeatureChange& change) {
   add_if(list, current, is_site_feature);
   add_if(list, theirs, is_site_feature);
   add_if(list, node.update.value_or(incoming), is_fabric_feature);
-  return {.list = join(list, ","), .incoming = join(theirs, ","), .news = news};
+  return {.list = join(list, ","), .incoming = join(theirs, ","), .news = news, .mark = *mark};
 }
 
 }  // namespace fabric

@@ -24,12 +24,16 @@ struct FeatureChange {
   std::string_view current;    // the list to change, as any earlier plugin has left it
   std::string_view available;  // the node's available features; of no use beside a report
   bool other_plugins;
+  // From before the controller restarted: the mark that the node then had, and its latest features.
+  std::string remembered_mark;
+  std::string remembered_features;
 };
 
 struct MergedFeatures {
   std::string list;
   std::string incoming;          // what later plugins should see of it; never longer than before
   std::optional<Features> news;  // the node's features of ours, unless this only repeats them
+  std::string mark;              // of the report, if this is one
 };
 
 class FeatureMerger {

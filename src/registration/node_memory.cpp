@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "families/imex.h"
 #include "os/error.h"
 #include "os/file.h"
 #include "os/log.h"
@@ -17,12 +18,20 @@ constexpr std::chrono::milliseconds kPauseAfterWriting{200};
 
 }  // namespace
 
+NodePlace RememberedNode::place() const {
+  const ImexIdentity identity = identity_in(features);
+  return {
+      .has_driver = identity.has_driver, .cluster = cluster, .current = !identity.cluster.empty()};
+}
+
 std::string encode_nodes(const RememberedNodes& nodes) {
   WireWriter out(kFormat, 1);
   out.u32(nodes.size());
-  for (const auto& [node, features] : nodes) {
-    out.text(node);
-    out.text(features);
+  for (const auto& [name, node] : nodes) {
+    out.text(name);
+    out.text(node.mark);
+    out.text(node.features);
+    out.text(node.cluster);
   }
   return std::move(out).finish();
 }
@@ -31,8 +40,10 @@ RememberedNodes decode_nodes(std::string_view bytes) {
   WireReader in(kFormat, bytes);
   RememberedNodes nodes;
   for (uint32_t left = in.count(); left > 0; --left) {
-    const std::string_view node = in.text();
-    nodes.emplace_hint(nodes.end(), node, in.text());
+    RememberedNode& node = nodes[std::string(in.text())];
+    node.mark = in.text();
+    node.features = in.text();
+    node.cluster = in.text();
   }
   in.finish();
   return nodes;
@@ -46,18 +57,61 @@ RememberedNodes read_remembered_nodes(const std::string& state_folder) {
 NodeMemory::NodeMemory(std::string state_folder)
     : folder_(std::move(state_folder)), writer_(start_thread([this] { write_until_stopped(); })) {}
 
-NodeMemory::~NodeMemory() {
+void NodeMemory::finish() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
   }
   changed_.notify_all();
-  writer_.join();
+  if (writer_.joinable()) writer_.join();
 }
 
-void NodeMemory::note(const std::string& node, const std::string& features) {
+RememberedNodes NodeMemory::read_or_begin_afresh() const {
+  try {
+    return read_remembered_nodes(folder_);
+  } catch (const Error& error) {
+    log_error(folder_ + ": " + error.what() + "; nodes are unknown until they register");
+    return {};
+  }
+}
+
+RememberedNodes& NodeMemory::nodes() {
+  if (!nodes_) nodes_ = read_or_begin_afresh();
+  return *nodes_;
+}
+
+RememberedNodes NodeMemory::load() {
   const std::lock_guard lock(mutex_);
-  pending_[node] = features;
+  nodes_.reset();
+  return nodes();
+}
+
+std::optional<RememberedNode> NodeMemory::find(const std::string& node) {
+  const std::lock_guard lock(mutex_);
+  const auto found = nodes().find(node);
+  return found != nodes().end() ? std::optional(found->second) : std::nullopt;
+}
+
+RememberedNode NodeMemory::note(const std::string& node, const std::string& mark,
+                                const std::string& features) {
+  const std::lock_guard lock(mutex_);
+  RememberedNode& entry = nodes()[node];
+  const RememberedNode before = entry;
+  if (!mark.empty()) entry.mark = mark;
+  entry.features = features;
+  if (std::string cluster = identity_in(features).cluster; !cluster.empty())
+    entry.cluster = std::move(cluster);
+  if (entry != before) {
+    pending_[node] = entry;
+    changed_.notify_all();
+  }
+  return entry;
+}
+
+void NodeMemory::forget(const std::string& node) {
+  const std::lock_guard lock(mutex_);
+  if (nodes_) nodes_->erase(node);
+  pending_[node].reset();
   changed_.notify_all();
 }
 
@@ -66,7 +120,7 @@ void NodeMemory::write_until_stopped() {
   while (true) {
     changed_.wait(lock, [&] { return !pending_.empty() || stopping_; });
     if (pending_.empty()) return;
-    const RememberedNodes changes = std::exchange(pending_, {});
+    const Changes changes = std::exchange(pending_, {});
     lock.unlock();
     try {
       merge_into_file(changes);
@@ -80,7 +134,7 @@ void NodeMemory::write_until_stopped() {
 }
 
 // The file is read each time, since another controller may have had control meanwhile.
-void NodeMemory::merge_into_file(const RememberedNodes& changes) const {
+void NodeMemory::merge_into_file(const Changes& changes) const {
   RememberedNodes before;
   try {
     before = read_remembered_nodes(folder_);
@@ -89,11 +143,13 @@ void NodeMemory::merge_into_file(const RememberedNodes& changes) const {
   } catch (const Error& error) {
     log_warning(folder_ + ": " + error.what() + "; it is begun afresh");
   }
-  RememberedNodes nodes = before;
-  for (const auto& [node, features] : changes) nodes[node] = features;
-  std::erase_if(nodes, [](const auto& entry) { return entry.second.empty(); });
-  if (nodes != before)
-    replace_file_at(open_folder(folder_), kNodeMemoryFile, encode_nodes(nodes), 0600,
+  RememberedNodes after = before;
+  for (const auto& [name, node] : changes) {
+    after.erase(name);
+    if (node) after[name] = *node;
+  }
+  if (after != before)
+    replace_file_at(open_folder(folder_), kNodeMemoryFile, encode_nodes(after), 0600,
                     Durability::synced);
 }
 

@@ -17,6 +17,9 @@ struct NodeRecord {
   bool drained = false;
   bool out_of_service = false;  // drained, down or failing
   bool rebooting = false;
+  std::string name;
+  std::string address;  // NodeAddr, which may be a name
+  uint32_t cpus = 0;
 };
 
 struct NodeUpdate {

@@ -34,6 +34,17 @@ void check_spank(const SlurmSetup& slurm, Findings& findings) {
                       .cure = "add the line \"required spank_fabric.so\" to " + path});
 }
 
+void check_job_daemon(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
+  if (!node.config.imex_daemon_per_job ||
+      (slurm.switch_selected() && slurm.prolog_contain && loads_spank_plugin(slurm)))
+    return;
+  findings.push_back({.severity = Severity::error,
+                      .id = "slurm-job-daemon",
+                      .cause = "ImexDaemon=job can start no daemon with these settings of Slurm",
+                      .cure = "set SwitchType=switch/fabric and PrologFlags=Contain, and add "
+                              "spank_fabric.so to plugstack.conf"});
+}
+
 void check_switch(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
   if (!node.inventory.imex.major || slurm.switch_selected() ||
       slurm.release < kFirstSwitchRelease || node.config.domain_of(node.name) == kNoDomain) {
@@ -88,6 +99,7 @@ void check_slurm_setup(const CheckedNode& node, Findings& findings) {
   const SlurmSetup& slurm = node.slurm.value();
   check_switch(node, slurm, findings);
   check_spank(slurm, findings);
+  check_job_daemon(node, slurm, findings);
   check_features(node, slurm, findings);
   check_user_namespace(node, slurm, findings);
 }

@@ -8,7 +8,6 @@
 #include "slurm_files/reader.h"
 
 namespace fabric {
-namespace {
 
 Finding unreadable(const std::string& cause) {
   return {.severity = Severity::error,
@@ -18,8 +17,6 @@ Finding unreadable(const std::string& cause) {
               "run the check as root; if that fails too, mend the file or look for its driver's "
               "errors in dmesg"};
 }
-
-}  // namespace
 
 Findings check_node(const CheckedNode& node) {
   Findings findings;

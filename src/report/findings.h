@@ -37,6 +37,9 @@ struct CheckedNode {
   std::optional<Config> controller_config;  // likewise
 };
 
+// For a file that exists and cannot be read.
+Finding unreadable(const std::string& cause);
+
 // "critical" or "warning".
 const char* severity_name(const Finding& finding);
 

@@ -36,6 +36,19 @@ const ConfigLine* NodeLines::line_of(std::string_view node) const {
   return nullptr;
 }
 
+std::string NodeLines::node_known_as(const std::string& text) const {
+  if (has_node(text)) return text;
+  for (const Line& line : lines_) {
+    for (const char* key : {"NodeAddr", "NodeHostname"}) {
+      const HostList others(setting_of(line.settings, key));
+      if (others.size() != line.nodes.size() || !others.contains(text)) continue;
+      const std::vector<std::string> names = others.names();
+      return line.nodes.names()[std::ranges::find(names, text) - names.begin()];
+    }
+  }
+  return "";
+}
+
 std::optional<std::vector<std::string>> NodeLines::node_set(std::string_view name) const {
   for (const ConfigLine& set : sets_) {
     if (setting_of(set, "NodeSet") != name) continue;

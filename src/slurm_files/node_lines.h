@@ -29,6 +29,9 @@ class NodeLines {
   // With the settings of NodeName=DEFAULT behind its own. Null if no line has the node.
   const ConfigLine* line_of(std::string_view node) const;
 
+  // The node that has this name, NodeAddr or NodeHostname. Empty if there is none.
+  std::string node_known_as(const std::string& text) const;
+
   // These give host lists. The first gives nothing if there is no such set, and may give "ALL".
   std::optional<std::vector<std::string>> node_set(std::string_view name) const;
   std::vector<std::string> with_feature(std::string_view feature) const;

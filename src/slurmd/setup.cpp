@@ -31,6 +31,8 @@ NodeSettings settings_for(const Config& config, const SlurmSetup& slurm, bool sp
       .prolog_contain = slurm.prolog_contain,
       .tmpfs_namespace = lists_entry(slurm.namespace_type, "tmpfs"),
       .fence_required = fence && why_no_step_cgroups(slurm, SysDir::open_root()).empty(),
+      .daemon_config = config.imex_daemon_per_job ? config.imex_daemon_config : "",
+      .daemon_timeout_seconds = config.imex_daemon_timeout_seconds,
   };
 }
 

@@ -185,4 +185,49 @@ void HostList::for_each_run_in(std::string_view text,
   HostList(text).for_each_run(visit);
 }
 
+std::vector<std::string> HostList::names() const {
+  std::vector<std::string> all;
+  for_each([&](const std::string& name) { all.push_back(name); });
+  return all;
+}
+
+std::string to_host_list(std::vector<std::string> names) {
+  std::ranges::sort(names, natural_less);
+  std::vector<HostRun> runs;
+  for (const std::string_view name : names) {
+    const size_t stem = name.find_last_not_of("0123456789") + 1;
+    const size_t digits = name.size() - stem;
+    const auto number = digits < 10 ? parse_unsigned(name.substr(stem)) : std::nullopt;
+    HostRun* last = runs.empty() ? nullptr : &runs.back();
+    if (!number) {
+      runs.push_back({.stem = name});
+    } else if (last != nullptr && last->digits == digits && last->stem == name.substr(0, stem) &&
+               last->last + 1 == *number) {
+      last->last = *number;
+    } else {
+      runs.push_back(
+          {.stem = name.substr(0, stem), .first = *number, .last = *number, .digits = digits});
+    }
+  }
+
+  std::vector<std::string> patterns;
+  for (size_t first = 0, end = 0; first < runs.size(); first = end) {
+    const HostRun& run = runs[first];
+    const auto padded = [](uint64_t number, size_t digits) {
+      const std::string text = std::to_string(number);
+      return std::string(digits - text.size(), '0') + text;
+    };
+    std::vector<std::string> ranges;
+    for (; end < runs.size() && runs[end].digits != 0 && runs[end].stem == run.stem; ++end) {
+      const auto& [stem, from, to, digits, tail] = runs[end];
+      ranges.push_back(padded(from, digits) + (to > from ? "-" + padded(to, digits) : ""));
+    }
+    end = std::max(end, first + 1);
+    const bool bare = ranges.size() <= 1 && run.first == run.last;
+    patterns.push_back(std::string(run.stem) + (bare ? "" : "[") + join(ranges, ",") +
+                       (bare ? "" : "]"));
+  }
+  return join(patterns, ",");
+}
+
 }  // namespace fabric

@@ -33,6 +33,7 @@ class HostList {
   uint64_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   bool contains(std::string_view name) const;
+  std::vector<std::string> names() const;
   // These two visit the names in the order written.
   void for_each(const std::function<void(const std::string&)>& visit) const;
   void for_each_run(const std::function<void(const HostRun&)>& visit) const;
@@ -69,5 +70,8 @@ class HostList {
   std::vector<Range> ranges_;
   uint64_t size_ = 0;
 };
+
+// "gb[01-03,07],login", in natural order.
+std::string to_host_list(std::vector<std::string> names);
 
 }  // namespace fabric

@@ -117,7 +117,7 @@ void MadeUpCluster::run_job_on_all_nodes() {
 }
 
 void MadeUpCluster::save_state() {
-  fabric::WireWriter out(kSavedJobs);
+  fabric::WireWriter out(kSavedJobs, 1);
   std::string bytes;
   for (uint32_t id = last_id_ - live_jobs_ + 1; id <= last_id_; ++id) {
     must(fabric_controller_encode(slot_of(id).grant, keep_bytes, &bytes));

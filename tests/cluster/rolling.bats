@@ -38,7 +38,7 @@ assert_jobs_run() {
   assert_output $'channel1 uverbs0\nchannel1 uverbs0'
   channel=$((channel + 1))
   run -0 run_batch bob -N2 --gres=rdma:1 --wrap '/scratch/view; srun /scratch/view'
-  assert_equal "$(xargs <<<"$output")" "channel$channel uverbs1 channel$channel uverbs1 channel$channel uverbs1"
+  assert_output "$(printf 'channel%s uverbs1\n' "$channel" "$channel" "$channel")"
 }
 
 upgrade_from() {

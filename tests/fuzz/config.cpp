@@ -26,7 +26,8 @@ bool names_many_nodes(std::string_view file) {
 }
 
 void check_domains(const Config& config) {
-  const DomainMap map(config.domains);
+  if (config.imex_auto_domains) return;
+  const DomainMap map(config);
   for (const DomainConfig& domain : config.domains) {
     domain.nodes.listed.for_each([&](const std::string& node) {
       require(config.domain_of(node) == domain.name, "a node is in one domain");

@@ -9,7 +9,7 @@ flags = -std=c++20 $(FUZZ_OPTIMIZE) -gline-tables-only -D_GNU_SOURCE -D_GLIBCXX_
 
 sources = $(patsubst $(top)/%,%,$(wildcard $(addprefix $(top)/,tests/fuzz/*.cpp \
 		$(addsuffix /*.cpp,src/syntax src/slurm_files src/inventory src/families)))) \
-	$(addprefix src/channels/,domain_map.cpp events.cpp grant.cpp request.cpp) \
+	$(addprefix src/channels/,domain_map.cpp events.cpp grant.cpp node_places.cpp request.cpp) \
 	$(addprefix src/config/,config.cpp node_choice.cpp node_settings.cpp parse.cpp) \
 	src/address/hardware_address.cpp \
 	$(addprefix src/os/,error.cpp file.cpp log.cpp network.cpp sys_dir.cpp text.cpp threads.cpp wire.cpp) \

@@ -41,7 +41,9 @@ void check_views_agree(const HostList& list, const Names& others) {
 }
 
 void check_placement(std::string_view job, const HostList& rack, const HostList& none) {
-  const DomainMap map({{"rack", rack, ""}, {std::string(kNoDomain), none, ""}});
+  const Config config = {.domains = {{.name = "rack", .nodes = {.listed = rack}},
+                                     {.name = std::string(kNoDomain), .nodes = {.listed = none}}}};
+  const DomainMap map(config);
   std::set<DomainId> domains;
   Names without_channel;
   for (const std::string& name : names_of(HostList(job))) {

@@ -14,7 +14,7 @@ namespace {
 
 std::string with_checksum(std::string_view bytes) {
   const auto last = static_cast<uint8_t>(bytes.back());
-  return WireWriter({bytes.substr(0, bytes.size() - 1), last, ""}).finish();
+  return WireWriter({bytes.substr(0, bytes.size() - 1), last, ""}, last).finish();
 }
 
 void check_grant(const std::string& bytes) {

@@ -50,7 +50,7 @@ check_plugin switch_fabric.so plugin_id init fini "${switch_hooks[@]/#/switch_p_
 
 mapfile -t spank_version < <(exports spank_fabric.so 2>/dev/null | grep -x spank_plugin_version)
 check_plugin spank_fabric.so "${spank_version[@]}" \
-  slurm_spank_{init,init_post_opt,task_init_privileged,task_post_fork,task_init}
+  slurm_spank_{init,init_post_opt,task_init_privileged,task_post_fork,task_init,exit}
 
 for name in rdma dsa iaa render; do
   check_plugin "gres_$name.so" init fini gres_p_{node_config_load,{job,step,task}_set_env} \

@@ -32,8 +32,8 @@ TEST(a_grant_cannot_name_channel_0) {
 }
 
 TEST(a_later_format_asks_for_an_upgrade) {
-  EXPECT_ERROR(Grant::decode(WireWriter({"SFGR", 2, ""}, 2).finish()),
-               "has format 2 but this slurm-fabric reads only up to 1; upgrade");
+  EXPECT_ERROR(Grant::decode(WireWriter({"SFGR", 3, ""}, 3).finish()),
+               "has format 3 but this slurm-fabric reads only up to 2; upgrade");
 }
 
 TEST(network_options_are_matched_whole_within_a_list) {
@@ -60,7 +60,7 @@ TEST(a_node_is_in_its_domain_however_the_lists_are_written) {
       "ImexDomain=a Nodes=gb0[08-11],r[1-2]n[1-2],login\nImexDomain=b "
       "Nodes=gb[012-099],gb[9-10]-ib",
       "fabric.conf", "");
-  const DomainMap map(config.domains);
+  const DomainMap map(config);
   EXPECT_EQ(map.place("gb[008-011],r2n2,login").domains, {1});
   EXPECT_EQ(map.place("gb[011-012]").domains, {1, 2});
   EXPECT_EQ(map.place("gb10-ib,gb09[8-9]").domains, {2});

@@ -1,5 +1,6 @@
 // Drives the allocator at random beside a model that is too simple to be wrong.
 #include <algorithm>
+#include <array>
 #include <random>
 #include <set>
 
@@ -154,5 +155,127 @@ TEST(the_allocator_agrees_with_the_model_through_starts_ends_requeues_and_restar
     Run run(seed);
     for (int step = 0; step < 1000; ++step) run.step();
     EXPECT(run.granted > 50 && run.refused > 10);
+  }
+}
+
+namespace {
+
+// Trays report, fall silent, move and arrive, under lines that may be wrong or missing. A number is
+// given if and only if no job has it on nodes that could then share a domain with the new job's.
+class HardwareRun {
+ public:
+  HardwareRun(unsigned seed, bool automatic)
+      : random_(seed), automatic_(automatic), slurm_(new_conf()) {}
+
+  void step() {
+    const uint32_t id = 1 + pick(8);
+    const uint32_t event = pick(24);
+    if (event == 0) {
+      slurm_.restart(pick(2) == 0 ? new_conf() : conf_);
+      slurm_.now += Ledger::kForgottenJobGrace;
+    } else if (event < 4) {
+      slurm_.report(name(pick(kNodes)), event == 1 ? "" : "uuid" + std::to_string(pick(4)));
+    } else if (!live_.contains(id)) {
+      start(id);
+    } else if (event < 10) {
+      grow(id);
+    } else {
+      slurm_.could_start({"n0"});
+      slurm_.end(id);
+      live_.erase(id);
+    }
+  }
+
+  int granted = 0;
+  int refused = 0;
+  int grown = 0;
+
+ private:
+  static constexpr Channel kCount = 4;
+  static std::string name(uint32_t node) { return "n" + std::to_string(node); }
+  uint32_t pick(uint32_t choices) { return random_() % choices; }
+
+  std::string new_conf() {
+    conf_ = "imex_channel_count=4 ImexAutoDomains=" + std::string(automatic_ ? "yes\n" : "no\n");
+    for (uint32_t node = 0; node < kNodes; ++node) {
+      lines_[node] = pick(3) < (automatic_ ? 2 : 1) ? 0 : 1 + pick(4);
+      if (lines_[node] != 0)
+        conf_ += "ImexDomain=r" + std::to_string(lines_[node]) + " Nodes=" + name(node) + "\n";
+    }
+    return conf_;
+  }
+
+  NodePlace place(uint32_t node) const {
+    const auto found = slurm_.places.find(name(node));
+    return found != slurm_.places.end() ? found->second : NodePlace();
+  }
+
+  bool could_share(uint32_t one, uint32_t other) const {
+    if (automatic_ && !(place(one).current && place(other).current)) return true;
+    std::set<uint32_t> reached = {one};
+    for (uint32_t round = 0; round < kNodes * kNodes * kNodes; ++round) {
+      const uint32_t from = round % kNodes;
+      const uint32_t to = round / kNodes % kNodes;
+      const bool known = !place(from).cluster.empty() && !place(to).cluster.empty();
+      const bool on_one_line =
+          lines_[from] == lines_[to] && (!automatic_ || (known && lines_[to] != 0));
+      if (reached.contains(from) &&
+          (on_one_line || (known && place(from).cluster == place(to).cluster)))
+        reached.insert(to);
+    }
+    return reached.contains(other);
+  }
+
+  bool is_taken(Channel channel, const std::set<uint32_t>& nodes, uint32_t own) const {
+    for (const auto& [id, use] : live_) {
+      for (const uint32_t theirs : use.nodes) {
+        const auto beside = [&](uint32_t ours) { return could_share(theirs, ours); };
+        if (id != own && use.channel == channel && std::ranges::any_of(nodes, beside)) return true;
+      }
+    }
+    return false;
+  }
+
+  void start(uint32_t id) {
+    const std::set<uint32_t> nodes = {pick(kNodes), pick(2) * pick(kNodes)};
+    const Channel channel = slurm_.start_on(id, name(*nodes.begin()) + "," + name(*nodes.rbegin()));
+    if (channel != kNoChannel) {
+      EXPECT(!is_taken(channel, nodes, id));
+      live_[id] = {.job = id, .nodes = nodes, .channel = channel};
+      ++granted;
+      return;
+    }
+    for (Channel other = 1; other < kCount; ++other) EXPECT(is_taken(other, nodes, id));
+    slurm_.end(id);
+    ++refused;
+  }
+
+  void grow(uint32_t id) {
+    Use& use = live_[id];
+    const uint32_t node = pick(kNodes);
+    if (use.nodes.contains(node) || slurm_.grow(id, name(node)).channels_on(name(node)).empty())
+      return;
+    // What was learned since its start may have put it beside a job with its number already.
+    EXPECT(!is_taken(use.channel, {node}, id) || is_taken(use.channel, use.nodes, id));
+    use.nodes.insert(node);
+    ++grown;
+  }
+
+  std::minstd_rand random_;
+  bool automatic_;
+  std::array<uint32_t, kNodes> lines_{};  // 0 for a node that no line lists
+  std::string conf_;
+  test::FakeScheduler slurm_;
+  std::map<uint32_t, Use> live_;
+};
+
+}  // namespace
+
+TEST(no_number_is_given_twice_as_trays_report_and_move_and_jobs_grow) {
+  set_log_sink([](int, const char*) {});
+  for (unsigned seed = 1; seed <= 16; ++seed) {
+    HardwareRun run(seed, seed % 2 == 0);
+    for (int step = 0; step < 600; ++step) run.step();
+    EXPECT(run.granted > 50 && run.refused > 5 && run.grown > 5);
   }
 }

@@ -69,11 +69,12 @@ TEST(nodes_takes_all_a_node_set_and_a_feature) {
 
 TEST(a_domain_of_all_nodes_takes_in_those_that_come_later_and_leaves_room_for_no_other) {
   const Folder folder;
-  EXPECT_EQ(DomainMap(folder.config_of("ImexDomain=none Nodes=ALL").domains)
+  EXPECT_EQ(DomainMap(folder.config_of("ImexDomain=none Nodes=ALL"))
                 .place("x[1-2]")
                 .nodes_without_channel,
             "x[1-2]");
-  const DomainMap map(folder.config_of("ImexDomain=a Nodes=n1\nImexDomain=a Nodes=ALL").domains);
+  const Config config = folder.config_of("ImexDomain=a Nodes=n1\nImexDomain=a Nodes=ALL");
+  const DomainMap map(config);
   EXPECT_EQ(map.place("n1").domains, map.place("x1").domains);
   EXPECT_ERROR(folder.config_of("ImexDomain=a Nodes=ALL\nImexDomain=b Nodes=n1"),
                "line 2: with Nodes=ALL, a node is in");

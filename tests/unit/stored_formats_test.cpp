@@ -3,6 +3,7 @@
 
 #include "channels/journal.h"
 #include "config/node_settings.h"
+#include "node/daemon_outcome.h"
 #include "os/file.h"
 #include "registration/node_memory.h"
 #include "support/temp_tree.h"
@@ -89,8 +90,21 @@ TEST(a_value_is_written_in_the_oldest_format_that_holds_it) {
 TEST(node_memory_format_1_opens_and_keeps_what_it_is_not_told_to_change) {
   const test::TempTree state;
   state.file("fabric_nodes", sample("nodes.1"));
-  NodeMemory(state.root()).note("gb02", "rdma");
-  EXPECT_EQ(read_remembered_nodes(state.root()), {{"gb01", "imex,rdma"}, {"gb02", "rdma"}});
-  NodeMemory(state.root()).note("gb02", "");
+  NodeMemory(state.root()).note("gb02", "probe-2", "rdma");
+  EXPECT_EQ(read_remembered_nodes(state.root()),
+            {{"gb01", {"probe-1", "imex,rdma", "7c5f3a0e"}}, {"gb02", {"probe-2", "rdma", ""}}});
+  NodeMemory(state.root()).forget("gb02");
   EXPECT_EQ(read_file(state.path("fabric_nodes"), 100), sample("nodes.1"));
+}
+
+TEST(grant_format_2_opens) {
+  const Grant grant = Grant::decode(sample("grant.2"));
+  EXPECT_EQ(grant.daemon_group_of("gb20"), "gb[19-36]");
+  EXPECT_EQ(grant.encode(), sample("grant.2"));
+}
+
+TEST(daemon_outcome_format_1_opens) {
+  const DaemonOutcome outcome = DaemonOutcome::decode(sample("daemon.1"));
+  EXPECT(outcome.issued == 1'798'000'000'000'000 && outcome.kind == DaemonOutcome::Kind::failed);
+  EXPECT_EQ(outcome.text, "it hangs");
 }

@@ -73,6 +73,20 @@ class FakeScheduler : public Scheduler {
     allocator->encoded(jobs[id].grant, tick());
   }
 
+  // With no cluster the node has the driver and no identity. Its last one is remembered.
+  void report(const std::string& node, const std::string& cluster, bool has_driver = true) {
+    NodePlace& place = places[node];
+    place = {.has_driver = has_driver,
+             .cluster = cluster.empty() ? place.cluster : cluster,
+             .current = !cluster.empty()};
+    allocator->note_node(node, place, tick());
+  }
+  // The job takes over more nodes, and starts a step.
+  Grant grow(uint32_t id, const std::string& nodes) {
+    jobs[id].nodes += "," + nodes;
+    return Grant::decode(allocator->encoded(jobs[id].grant, tick()));
+  }
+
   void save() {
     for (auto& [id, record] : jobs) record.saved_grant = allocator->encoded(record.grant, tick());
   }
@@ -81,7 +95,7 @@ class FakeScheduler : public Scheduler {
     allocator.reset();
     allocator = std::make_unique<Allocator>(parse_config(fabric_conf, "fabric.conf", ""),
                                             state.root(), *this);
-    allocator->restore(tick());
+    allocator->restore(tick(), places);
     for (auto& [id, record] : jobs) {
       record.grant = record.saved_grant.empty() ? kNoGrant : allocator->adopt(record.saved_grant);
     }
@@ -95,6 +109,7 @@ class FakeScheduler : public Scheduler {
 
   TempTree state;
   std::map<uint32_t, Record> jobs;
+  NodePlaces places;
   Time now = 1'000'000 * kSecond;
   std::unique_ptr<Allocator> allocator;
 };
