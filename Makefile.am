@@ -30,6 +30,7 @@ include src/inventory/Makemodule.am
 include src/families/Makemodule.am
 include src/config/Makemodule.am
 include src/channels/Makemodule.am
+include src/status/Makemodule.am
 include src/view/Makemodule.am
 include src/report/Makemodule.am
 include src/registration/Makemodule.am
@@ -64,7 +65,7 @@ install-data-hook: install-pkglibLTLIBRARIES
 	rm -f $(INSTALLED_RECORDS)
 uninstall-hook:
 	rm -f $(INSTALLED_RECORDS:.la=.so)
-	-rmdir $(addprefix $(DESTDIR),$(pkglibdir) $(pkgincludedir) $(guidedir) $(exampledir) $(docdir))
+	-rmdir $(addprefix $(DESTDIR),$(pkglibdir) $(pkgincludedir) $(guidedir) $(exampledir) $(monitoringdir) $(docdir))
 
 # srun loads the plugins without the core or the daemons' functions, so binding must stay lazy. These
 # come after a distribution's own -fno-plt and -z now; the core and sfabric keep both.

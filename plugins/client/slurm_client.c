@@ -10,6 +10,7 @@
 #include "slurm/shown_settings.h"
 
 int slurm_conf_init(const char* path);
+time_t slurm_parse_time(const char* text, int in_the_past);
 
 static const char* failure(int result) {
   return result == SLURM_SUCCESS ? NULL : slurm_strerror(result == SLURM_ERROR ? errno : result);
@@ -28,6 +29,8 @@ static struct fabric_slurm_setup read_setup(const char* path) {
   if (setup.node_name == NULL) setup.node_name = slurm_conf_get_nodename("localhost");
   return setup;
 }
+
+static int64_t parse_time(const char* text) { return slurm_parse_time(text, 1); }
 
 static void start_slurm(void) {
   static bool started;
@@ -82,7 +85,7 @@ static const char* load_nodes(void (*take)(const struct fabric_node_record*, voi
 static const char* load_job(uint32_t job_id, struct fabric_job_record* record) {
   start_slurm();
   job_info_msg_t* reply = NULL;
-  const char* error = failure(slurm_load_job(&reply, job_id, SHOW_ALL));
+  const char* error = failure(slurm_load_job(&reply, job_named(job_id), SHOW_ALL));
   if (error != NULL) return error;
   *record = (struct fabric_job_record){0};
   // The reply has the other tasks of an array, and the other components of a heterogeneous job.
@@ -105,7 +108,7 @@ static const char* load_job(uint32_t job_id, struct fabric_job_record* record) {
 
 static const char* notify_job(uint32_t job_id, const char* message) {
   start_slurm();
-  return failure(slurm_notify_job(job_id, (char*)message));
+  return failure(slurm_notify_job(job_named(job_id), (char*)message));
 }
 
 struct line_sink {
@@ -161,6 +164,7 @@ static const char* set_drain(const char* name, const char* reason) {
 const struct fabric_slurm_module fabric_slurm_module = {
     .version = PACKAGE_VERSION,
     .read_setup = read_setup,
+    .parse_time = parse_time,
     .load_settings = load_settings,
     .load_node = load_node,
     .load_nodes = load_nodes,

@@ -19,6 +19,17 @@
 
 extern slurm_conf_t slurm_conf;
 
+// A job's id as Slurm's API takes it.
+#if SLURM_AT_LEAST(26, 5)
+static inline slurm_step_id_t job_named(uint32_t job_id) {
+  slurm_step_id_t job = SLURM_STEP_ID_INITIALIZER;
+  job.job_id = job_id;
+  return job;
+}
+#else
+static inline uint32_t job_named(uint32_t job_id) { return job_id; }
+#endif
+
 // Strings that Slurm will free must come from its allocator, and its strings must go back there.
 char* slurm_xstrdup(const char* text);
 void slurm_xfree(void** pointer);

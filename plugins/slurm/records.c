@@ -9,6 +9,7 @@ static const struct {
       switch_jobinfo, user_id, topo_jobinfo;
   size_t resources_size, resources_nodes;
   size_t step_job;
+  size_t array_job_id, array_task_id, het_job_offset;
 } layout = SLURM_RECORD_LAYOUT;
 
 static const uint32_t job_magic = 0xf0b7392c;
@@ -48,14 +49,18 @@ const char* controller_record_mismatch(void* record, bool nodes_are_set) {
 struct fabric_job read_job(void* record) {
   const uint32_t state = *number_at(record, layout.job_state);
   const uint32_t base_state = state & JOB_STATE_BASE;
-  return (struct fabric_job){
-      .id = *number_at(record, layout.job_id),
-      .het_id = *number_at(record, layout.het_job_id),
-      .user_id = *number_at(record, layout.user_id),
-      .running = base_state == JOB_RUNNING || base_state == JOB_SUSPENDED,
-      .completing = (state & JOB_COMPLETING) != 0,
-      .grant = (uintptr_t)*job_switch_slot(record),
-      .network = *pointer_at(record, layout.network),
+  const uint32_t task = *number_at(record, layout.array_task_id);
+  return (struct fabric_job) {
+    .id = *number_at(record, layout.job_id), .het_id = *number_at(record, layout.het_job_id),
+    .user_id = *number_at(record, layout.user_id),
+    .running = base_state == JOB_RUNNING || base_state == JOB_SUSPENDED,
+    .completing = (state & JOB_COMPLETING) != 0, .grant = (uintptr_t)*job_switch_slot(record),
+    .network = *pointer_at(record, layout.network),
+    .array_id = task != NO_VAL ? *number_at(record, layout.array_job_id) : 0, .array_task = task,
+    .het_offset = *number_at(record, layout.het_job_offset), .pending = base_state == JOB_PENDING,
+#if SLURM_AT_LEAST(25, 11)
+    .waits_for_channel = *number_at(record, layout.state_reason) == WAIT_NVIDIA_IMEX_CHANNELS,
+#endif
   };
 }
 

@@ -22,6 +22,8 @@ static inline struct fabric_slurm_setup slurm_setup_from_conf(const slurm_conf_t
       .state_save_location = conf->state_save_location,
       .prolog_contain = (conf->prolog_flags & PROLOG_FLAG_CONTAIN) != 0,
       .slurmd_pid_file = conf->slurmd_pidfile,
+      .private_jobs = (conf->private_data & PRIVATE_DATA_JOBS) != 0,
+      .private_nodes = (conf->private_data & PRIVATE_DATA_NODES) != 0,
   };
 #if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 11, 0)
   setup.namespace_type = conf->namespace_plugin;

@@ -98,14 +98,9 @@ static uint32_t id_of(spank_t spank, spank_item_t item) {
 static void stop_job(uint32_t job_id) {
   char message[1024];
   snprintf(message, sizeof message, "slurm-fabric: %s", fabric_last_error());
-#if SLURM_AT_LEAST(26, 5)
-  slurm_step_id_t job = SLURM_STEP_ID_INITIALIZER;
-  job.job_id = job_id;
-#else
-  const uint32_t job = job_id;
-#endif
-  slurm_notify_job(job, message);
-  if (slurm_requeue(job, JOB_LAUNCH_FAILED) != SLURM_SUCCESS) slurm_kill_job(job, SIGKILL, 0);
+  slurm_notify_job(job_named(job_id), message);
+  if (slurm_requeue(job_named(job_id), JOB_LAUNCH_FAILED) != SLURM_SUCCESS)
+    slurm_kill_job(job_named(job_id), SIGKILL, 0);
 }
 
 int slurm_spank_init_post_opt(spank_t spank, UNUSED int count, UNUSED char** arguments) {

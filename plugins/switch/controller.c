@@ -42,9 +42,27 @@ static bool has_node(const char* name) { return find_node_record2(name) != NULL;
 
 static bool tracing(void) { return (slurm_conf.debug_flags & DEBUG_FLAG_SWITCH) != 0; }
 
+// Slurm's slurmctld_lock_t, with room for the locks that a later release may add.
+struct locks {
+  enum { NO_LOCK, READ_LOCK, WRITE_LOCK } conf, job, node, others[5];
+};
+void lock_slurmctld(struct locks locks);
+void unlock_slurmctld(struct locks locks);
+
+static struct locks job_locks(bool exclusive) {
+  return (struct locks){.job = exclusive ? WRITE_LOCK : READ_LOCK,
+                        .node = exclusive ? READ_LOCK : NO_LOCK};
+}
+static void lock_jobs(bool exclusive) { lock_slurmctld(job_locks(exclusive)); }
+static void unlock_jobs(bool exclusive) { unlock_slurmctld(job_locks(exclusive)); }
+
 int controller_init(void) {
-  static const struct fabric_scheduler scheduler = {
-      .find_job = find_job, .for_each_job = for_each_job, .has_node = has_node, .tracing = tracing};
+  static const struct fabric_scheduler scheduler = {.find_job = find_job,
+                                                    .for_each_job = for_each_job,
+                                                    .has_node = has_node,
+                                                    .tracing = tracing,
+                                                    .lock_jobs = lock_jobs,
+                                                    .unlock_jobs = unlock_jobs};
   job_list = dlsym(RTLD_DEFAULT, "job_list");
   return log_failure(fabric_controller_init(daemon_setup(), &scheduler));
 }

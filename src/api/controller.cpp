@@ -10,6 +10,7 @@
 #include "os/error.h"
 #include "os/log.h"
 #include "slurm_files/reader.h"
+#include "status/publisher.h"
 
 using namespace fabric;
 
@@ -26,7 +27,12 @@ Job job_from_c(const fabric_job& job) {
           .grant = job.grant,
           .nodes = view_of(job.nodes),
           .network = view_of(job.network),
-          .segments = {job.segments, job.segment_count}};
+          .segments = {job.segments, job.segment_count},
+          .array_id = job.array_id,
+          .array_task = job.array_task,
+          .het_offset = job.het_offset,
+          .pending = job.pending,
+          .waits_for_channel = job.waits_for_channel};
 }
 
 class SlurmScheduler : public Scheduler {
@@ -61,10 +67,15 @@ class SlurmScheduler : public Scheduler {
 
 struct Controller {
   Controller(const SlurmSetup& slurm, const Config& config, const fabric_scheduler& calls)
-      : scheduler(calls), allocator(config, slurm.state_save_location, scheduler) {}
+      : scheduler(calls), allocator(config, slurm.state_save_location, scheduler) {
+    if (calls.lock_jobs != nullptr)
+      publisher.emplace(config, slurm, allocator,
+                        JobLock{.lock = calls.lock_jobs, .unlock = calls.unlock_jobs});
+  }
 
   SlurmScheduler scheduler;
   Allocator allocator;
+  std::optional<Publisher> publisher;
 };
 
 // A plain pointer, so that nothing is destroyed at exit while Slurm's threads may still call.
@@ -107,11 +118,15 @@ int fabric_controller_restore() {
       for (const auto& [name, node] : memory->load()) places[name] = node.place();
     }
     allocator().restore(wall_time(), std::move(places));
+    if (controller->publisher) controller->publisher->begin();
   });
 }
 
 int fabric_controller_save() {
-  return guarded([] { allocator().save(); });
+  return guarded([] {
+    allocator().save();
+    if (controller->publisher) controller->publisher->end();
+  });
 }
 
 bool fabric_is_grant_handle(uint64_t value) { return Ledger::could_be_handle(value); }

@@ -23,6 +23,11 @@ struct fabric_job {
   const char* network;
   const char* const* segments;
   size_t segment_count;
+  uint32_t array_id; /* 0 unless it is one task of an array */
+  uint32_t array_task;
+  uint32_t het_offset;
+  bool pending;
+  bool waits_for_channel; /* by the reason that squeue shows */
 };
 
 typedef void (*fabric_job_visitor)(const struct fabric_job* job, void* context);
@@ -33,12 +38,17 @@ struct fabric_scheduler {
   void (*for_each_job)(fabric_job_visitor visit, void* context);
   bool (*has_node)(const char* name);
   bool (*tracing)(void);
+  /* For the core's own thread. If this is NULL, no status or history is written. */
+  void (*lock_jobs)(bool exclusive);
+  void (*unlock_jobs)(bool exclusive);
 };
 
 int fabric_controller_init(const struct fabric_slurm_setup* setup,
                            const struct fabric_scheduler* scheduler);
 void fabric_controller_fini(void);
+/* As the controller takes control, with the job lock held until its jobs are loaded. */
 int fabric_controller_restore(void);
+/* As it gives control up, with no lock. */
 int fabric_controller_save(void);
 
 bool fabric_is_grant_handle(uint64_t value);

@@ -31,6 +31,8 @@ struct fabric_slurm_setup {
   bool prolog_contain;
   /* The first release's struct ends here. */
   const char* slurmd_pid_file;
+  bool private_jobs; /* PrivateData */
+  bool private_nodes;
 };
 
 enum fabric_log_level {

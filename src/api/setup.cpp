@@ -31,6 +31,8 @@ SlurmSetup from_c(const fabric_slurm_setup* given) {
       .state_save_location = from_c(setup.state_save_location),
       .slurmd_pid_file = from_c(setup.slurmd_pid_file),
       .prolog_contain = setup.prolog_contain,
+      .private_jobs = setup.private_jobs,
+      .private_nodes = setup.private_nodes,
   };
 }
 

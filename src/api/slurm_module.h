@@ -25,11 +25,13 @@ struct fabric_job_record {
   uint32_t cpus;
 };
 
-/* All but read_setup give NULL, or why they failed. */
+/* All but the first two functions give NULL, or why they failed. */
 struct fabric_slurm_module {
   const char* version; /* of slurm-fabric */
   /* Reads slurm.conf; with NULL, Slurm looks for it. Slurm exits if that fails. */
   struct fabric_slurm_setup (*read_setup)(const char* path);
+  /* As sacct reads it, in seconds since 1970; 0 if it is no time. */
+  int64_t (*parse_time)(const char* text);
   const char* (*load_settings)(void (*take_line)(const char* line, void* context), void* context);
   const char* (*load_node)(const char* node, struct fabric_node_record* record);
   const char* (*load_nodes)(void (*take)(const struct fabric_node_record* record, void* context),

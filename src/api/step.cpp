@@ -2,12 +2,14 @@
 
 #include <atomic>
 #include <cstdio>
+#include <utility>
 
 #include "api/barrier.h"
 #include "api/setup.h"
 #include "channels/request.h"
 #include "node/devices.h"
 #include "node/node_state.h"
+#include "node/refused_steps.h"
 #include "node/resources.h"
 #include "os/error.h"
 #include "os/privileges.h"
@@ -131,6 +133,12 @@ int fabric_step_handle(fabric_step_event event, fabric_plugin sender,
   const int result =
       guarded([&] { step().handle(static_cast<StepEvent>(event), static_cast<Plugin>(sender)); });
   if (result < 0) fabric_step_note_failure(fabric_last_error());
+  static bool has_ended = false;
+  if (event == FABRIC_STEP_ENDS && !std::exchange(has_ended, true)) {
+    guarded([] {
+      if (step().is_refused()) count_refused_step();
+    });
+  }
   return result;
 }
 

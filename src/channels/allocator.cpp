@@ -35,7 +35,7 @@ Allocator::Allocator(Config config, const std::string& state_folder, const Sched
       scheduler_(scheduler),
       journal_(state_folder,
                std::max(config_.imex_reuse_delay_seconds, kShortestHistorySeconds) * kSecond),
-      ledger_(config_, domains_, scheduler, journal_) {}
+      ledger_(config_, domains_, scheduler, journal_, stream_) {}
 
 void Allocator::restore(Time now, NodePlaces places) {
   const std::lock_guard lock(mutex_);
@@ -43,6 +43,13 @@ void Allocator::restore(Time now, NodePlaces places) {
   places_changed_ = true;
   ledger_.restore(now);
   log_conflicts();
+  has_control_ = true;
+}
+
+void Allocator::save() {
+  journal_.flush();
+  const std::lock_guard lock(mutex_);
+  has_control_ = false;
 }
 
 // The pools follow at the next decision, since all nodes may report at once. Only a conflict, which
@@ -65,7 +72,26 @@ bool Allocator::can_start(const Job& job, Time now) {
   const std::lock_guard lock(mutex_);
   // Slurm also asks about jobs that it has chosen no nodes for.
   if (job.nodes.empty() || config_.imex_run_when_exhausted) return true;
-  return !decide(job, now).exhausted;
+  const auto earlier = waiting_.find(job.id);
+  const Time since = earlier != waiting_.end() ? earlier->second.time : now;
+  if (!decide(job, now).exhausted) {
+    waiting_.erase(job.id);
+    return true;
+  }
+  const Grant reason = {
+      .job_id = job.id, .user_id = job.user_id, .refusal = "no IMEX channel is free for its nodes"};
+  waiting_[job.id] = without_channel(JobEvent::Kind::waiting, job, reason, since);
+  return false;
+}
+
+JobEvent Allocator::without_channel(JobEvent::Kind kind, const Job& job, const Grant& grant,
+                                    Time now) const {
+  return {.kind = kind,
+          .time = now,
+          .job = job.name(),
+          .grant = grant.encode(),
+          .nodes = std::string(job.nodes),
+          .domains = domains_.place(job.nodes).domains};
 }
 
 GrantHandle Allocator::start(const Job& job, Time now) {
@@ -93,6 +119,11 @@ GrantHandle Allocator::start(const Job& job, Time now) {
   grant.job_id = job.id;
   grant.user_id = job.user_id;
   grant.issued = now;
+  waiting_.erase(job.id);
+  if (decision.exhausted || !grant.refusal.empty()) {
+    ++(decision.exhausted ? stream_.counters.refused_exhausted : stream_.counters.refused_request);
+    stream_.add(without_channel(JobEvent::Kind::refused, job, grant, now));
+  }
   return ledger_.add(job, grant, std::move(decision.holds), now);
 }
 
@@ -150,11 +181,12 @@ void Allocator::follow_growth(GrantHandle handle, Time now) {
   ledger_.replace(*job, grant, now);
 }
 
-// This waits for the first job to start, since only then are Slurm's jobs surely loaded.
+// This waits for a decision or a snapshot, since only then are Slurm's jobs surely loaded.
 void Allocator::bring_up_to_date(Time now) {
   if (std::exchange(places_changed_, false)) {
     domains_.follow_hardware(places_);
     ledger_.note_domains_changed();
+    described_.reset();
     log_conflicts();
   }
   if (!ledger_.needs_rebuild()) return;

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "os/text.h"
+
 namespace fabric {
 
-// No ImexDomain can have such a name.
+// No ImexDomain can have such names.
+constexpr const char* kDefaultPool = "(default)";
 constexpr const char* kClusterPrefix = "cluster ";
 
 DomainMap::DomainMap(const Config& config)
@@ -88,6 +91,31 @@ void DomainMap::follow_hardware(const NodePlaces& places) {
   if (config_.imex_auto_domains) add_reported_spans(places);
   for (auto& entry : spans_) sort_and_merge(entry.second);
   form_groups(places);
+}
+
+std::vector<DomainDescription> DomainMap::describe() const {
+  std::vector<std::vector<std::string>> runs(size());
+  for (const auto& [key, spans] : spans_) {
+    const size_t stem = key.find('[');
+    HostRun run = {.stem = std::string_view(key).substr(0, stem),
+                   .digits = static_cast<size_t>(key[stem + 1]),
+                   .tail = std::string_view(key).substr(stem + 2)};
+    for (const Span& span : spans) {
+      run.first = span.first;
+      run.last = span.last;
+      if (span.domain != kNone) runs[span.domain].push_back(run.to_string());
+    }
+  }
+  std::vector<DomainDescription> all;
+  for (DomainId id = 0; id < size(); ++id) {
+    std::ranges::sort(runs[id], natural_less);
+    std::string name = id == kUnlisted ? kDefaultPool : names_[id];
+    if (name.starts_with(kClusterPrefix)) name.erase(0, name.find(' ') + 1);
+    all.push_back({.name = std::move(name),
+                   .nodes = id == otherwise_ && spans_.empty() ? "ALL" : join(runs[id], ","),
+                   .has_the_rest = id == otherwise_});
+  }
+  return all;
 }
 
 void DomainMap::add_group_of(DomainId domain, Placement& placement) const {

@@ -24,6 +24,12 @@ struct Placement {
   std::string nodes_without_channel;
 };
 
+struct DomainDescription {
+  std::string name;
+  std::string nodes;          // empty if it has none of its own
+  bool has_the_rest = false;  // of the nodes
+};
+
 class DomainMap {
  public:
   // The pool of the nodes that no line lists. With ImexAutoDomains, of those that could be
@@ -36,7 +42,7 @@ class DomainMap {
 
   // The ids are 0 to size() - 1. The size never falls.
   size_t size() const { return names_.size(); }
-  const std::string& name(DomainId domain) const { return names_[domain]; }
+  std::vector<DomainDescription> describe() const;
   const ListedDomains& listed() const { return listed_; }
   Placement place(std::string_view nodes) const;
   // The same, into the memory that `placement` has.

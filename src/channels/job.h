@@ -15,6 +15,19 @@ namespace fabric {
 using GrantHandle = uint64_t;
 constexpr GrantHandle kNoGrant = 0;
 
+// A job as users type it: 12, 10_2 or 11+1.
+struct JobName {
+  uint32_t id = 0;
+  uint32_t group = 0;  // the array's id or the heterogeneous job's
+  uint32_t index = 0;
+  char separator = 0;  // '_' or '+' if it is in a group
+
+  std::string text() const {
+    return separator == 0 ? std::to_string(id)
+                          : std::to_string(group) + separator + std::to_string(index);
+  }
+};
+
 // Valid while Slurm's job lock is held.
 struct Job {
   uint32_t id = 0;
@@ -26,7 +39,17 @@ struct Job {
   std::string_view nodes;
   std::string_view network;
   std::span<const char* const> segments;  // host lists, under topology/block
+  uint32_t array_id = 0;
+  uint32_t array_task = 0;
+  uint32_t het_offset = 0;
+  bool pending = false;
+  bool waits_for_channel = false;
 
+  JobName name() const {
+    if (het_id != 0) return {.id = id, .group = het_id, .index = het_offset, .separator = '+'};
+    if (array_id != 0) return {.id = id, .group = array_id, .index = array_task, .separator = '_'};
+    return {.id = id};
+  }
   bool may_have_processes() const { return running || completing; }
 };
 

@@ -24,11 +24,12 @@ size_t hash_of(std::string_view nodes) { return std::hash<std::string_view>()(no
 }  // namespace
 
 Ledger::Ledger(const Config& config, const DomainMap& domains, const Scheduler& scheduler,
-               Journal& journal)
+               Journal& journal, EventStream& stream)
     : config_(config),
       domains_(domains),
       scheduler_(scheduler),
       journal_(journal),
+      stream_(stream),
       pool_(empty_pool(config, domains)) {}
 
 bool Ledger::could_be_handle(GrantHandle handle) {
@@ -81,10 +82,11 @@ void Ledger::replay_releases(Time now) {
   }
 }
 
-void Ledger::reclaim(const Job& job, Entry& entry) {
-  entry.job_id = job.id;
+void Ledger::reclaim(const Job& job, Entry& entry, Time now) {
+  entry.job = job.name();
   entry.het_id = job.het_id;
   entry.watched = !job.running || job.completing;
+  if (entry.watched && entry.ending_since == 0) entry.ending_since = now;
   try {
     entry.holds = holds_of(entry.encoded);
   } catch (const Error& error) {
@@ -103,6 +105,7 @@ void Ledger::hold_for_forgotten_job(std::string_view encoded) {
   try {
     const GrantHandle handle = entries_.insert({.encoded = std::string(encoded),
                                                 .holds = holds_of(encoded),
+                                                .ending_since = restored_at_,
                                                 .watched = true,
                                                 .forgotten = true});
     watched_.push_back(handle);
@@ -134,13 +137,13 @@ void Ledger::rebuild(Time now) {
   replay_releases(now);
 
   GrantAudit audit(history_);
-  entries_.for_each([](GrantHandle, Entry& entry) { entry.job_id = 0; });
+  entries_.for_each([](GrantHandle, Entry& entry) { entry.job.id = 0; });
   scheduler_.for_each_job([&](const Job& job) {
     Entry* entry = entries_.find(job.grant);
     if (entry == nullptr) return;
     audit.note_job_has(entry->encoded);
     const std::vector<Hold> held_before = std::exchange(entry->holds, {});
-    reclaim(job, *entry);
+    reclaim(job, *entry, now);
     take_effect(job.grant, *entry);
     for (const auto [domain, channel] : held_before) pool_.release(domain, channel, now);
     if (entry->watched) watched_.push_back(job.grant);
@@ -149,7 +152,7 @@ void Ledger::rebuild(Time now) {
     if (entry.forgotten) {
       move_holds(entry, holds_of(entry.encoded), now);
       watched_.push_back(handle);
-    } else if (entry.job_id == 0) {
+    } else if (entry.job.id == 0) {
       release_unclaimed(handle, entry, now);
     }
   });
@@ -176,13 +179,17 @@ void Ledger::take_effect(GrantHandle handle, const Entry& entry) {
 GrantHandle Ledger::add(const Job& job, const Grant& grant, std::vector<Hold> holds, Time now) {
   const GrantHandle handle = entries_.insert({.encoded = grant.encode(),
                                               .holds = std::move(holds),
-                                              .job_id = job.id,
+                                              .job = job.name(),
                                               .het_id = job.het_id,
                                               .nodes_hash = hash_of(job.nodes)});
   const Entry& entry = *entries_.find(handle);
   take_effect(handle, entry);
-  if (!entry.holds.empty())
+  if (!entry.holds.empty()) {
     journal_.record({.released = false, .time = now, .grant = entry.encoded});
+    stream_.add(
+        {.kind = JobEvent::Kind::granted, .time = now, .job = entry.job, .grant = entry.encoded});
+    ++stream_.counters.grants;
+  }
   trace(entry, "granted");
   return handle;
 }
@@ -191,11 +198,11 @@ std::optional<Job> Ledger::running_job_of(GrantHandle handle) {
   Entry* entry = entries_.find(handle);
   if (entry == nullptr || entry->watched) return std::nullopt;
   try {
-    if (entry->job_id == 0) entry->job_id = Grant::decode(entry->encoded).job_id;
+    if (entry->job.id == 0) entry->job.id = Grant::decode(entry->encoded).job_id;
   } catch (const Error&) {
     return std::nullopt;
   }
-  const auto job = scheduler_.find_job(entry->job_id);
+  const auto job = scheduler_.find_job(entry->job.id);
   return job && job->grant == handle && job->running ? job : std::nullopt;
 }
 
@@ -211,6 +218,7 @@ void Ledger::replace(const Job& job, const Grant& grant, Time now) {
   if (encoded == entry.encoded) return;
   journal_.record({.released = false, .time = now, .grant = encoded});
   journal_.record({.released = true, .time = now, .grant = entry.encoded});
+  stream_.add({.kind = JobEvent::Kind::granted, .time = now, .job = job.name(), .grant = encoded});
   entry.encoded = std::move(encoded);
   if (!needs_rebuild_) move_holds(entry, holds_of(entry.encoded), now);
 }
@@ -223,7 +231,7 @@ std::vector<Ledger::Clash> Ledger::find_clashes() {
       if (entry.forgotten || pool_.holders(domain, channel) < 2) continue;
       const Entry& first = *first_holders.try_emplace({domain, channel}, &entry).first->second;
       if (&first == &entry || (entry.het_id != 0 && entry.het_id == first.het_id)) continue;
-      const auto [job, other_job] = std::minmax(first.job_id, entry.job_id);
+      const auto [job, other_job] = std::minmax(first.job.id, entry.job.id);
       clashes.push_back({.job = job, .other_job = other_job, .channel = channel});
     }
   });
@@ -233,6 +241,7 @@ std::vector<Ledger::Clash> Ledger::find_clashes() {
 void Ledger::watch(GrantHandle handle, Time now) {
   Entry* entry = entries_.find(handle);
   if (entry == nullptr || std::exchange(entry->watched, true)) return;
+  entry->ending_since = now;
   if (!needs_rebuild_) return watched_.push_back(handle);
   // Nothing is released before the rebuild. If the job is purged and the controller restarts
   // first, this is all that tells of a Grant that has aged out of the journal.
@@ -240,12 +249,16 @@ void Ledger::watch(GrantHandle handle, Time now) {
 }
 
 void Ledger::release(GrantHandle handle, Time now) {
-  const Entry* found = entries_.find(handle);
+  Entry* found = entries_.find(handle);
   if (found == nullptr) return;
-  const Entry& entry = *found;
+  Entry& entry = *found;
   if (!entry.holds.empty()) {
     journal_.record({.released = true, .time = now, .grant = entry.encoded});
     trace(entry, "released");
+    stream_.add({.kind = JobEvent::Kind::released,
+                 .time = now,
+                 .job = entry.job,
+                 .grant = std::move(entry.encoded)});
   }
   for (const auto [domain, channel] : entry.holds) pool_.release(domain, channel, now);
   if (entry.het_id != 0) {
@@ -257,7 +270,7 @@ void Ledger::release(GrantHandle handle, Time now) {
 
 bool Ledger::is_gone(GrantHandle handle, const Entry& entry, Time now) const {
   if (entry.forgotten) return now - restored_at_ >= kForgottenJobGrace;
-  const auto job = scheduler_.find_job(entry.job_id);
+  const auto job = scheduler_.find_job(entry.job.id);
   return !job || job->grant != handle || !job->may_have_processes();
 }
 
@@ -305,6 +318,23 @@ Ledger::HetShare Ledger::share_of_het_job(uint32_t het_id) const {
   return share;
 }
 
+void Ledger::for_each_holder(const std::function<void(const JobEvent&)>& visit) {
+  JobEvent holder;
+  entries_.for_each([&](GrantHandle, const Entry& entry) {
+    if (entry.holds.empty()) return;
+    holder.kind = entry.watched ? JobEvent::Kind::completing : JobEvent::Kind::granted;
+    holder.time = entry.ending_since;
+    holder.job = entry.job;
+    holder.grant = entry.encoded;
+    holder.domains.clear();
+    for (const Hold& hold : entry.holds) {
+      if (holder.domains.empty() || holder.domains.back() != hold.domain)
+        holder.domains.push_back(hold.domain);
+    }
+    visit(holder);
+  });
+}
+
 void Ledger::trace(const Entry& entry, std::string_view verb) const {
   if (!scheduler_.tracing()) return;
   try {
@@ -315,7 +345,7 @@ void Ledger::trace(const Entry& entry, std::string_view verb) const {
       log(LogLevel::trace, start + describe_channels(part.channels) + " on " + part.nodes);
     }
   } catch (const Error&) {
-    log(LogLevel::trace, "job " + std::to_string(entry.job_id) + " released its domains");
+    log(LogLevel::trace, "job " + std::to_string(entry.job.id) + " released its domains");
   }
 }
 

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "channels/domain_map.h"
+#include "channels/activity.h"
 #include "channels/handle_table.h"
 #include "channels/job.h"
 #include "channels/journal.h"
@@ -34,7 +34,7 @@ class Ledger {
   };
 
   Ledger(const Config& config, const DomainMap& domains, const Scheduler& scheduler,
-         Journal& journal);
+         Journal& journal, EventStream& stream);
 
   Pool& pool() { return pool_; }
   static bool could_be_handle(GrantHandle handle);
@@ -64,6 +64,8 @@ class Ledger {
   // Empty once it is released.
   std::string_view encoded(GrantHandle handle) const;
   HetShare share_of_het_job(uint32_t het_id) const;
+  // The visitor gets each job that holds a channel. The times of those that run are 0.
+  void for_each_holder(const std::function<void(const JobEvent&)>& visit);
 
   // Two live jobs with one number in one pool.
   struct Clash {
@@ -78,16 +80,17 @@ class Ledger {
   struct Entry {
     std::string encoded;
     std::vector<Hold> holds;
-    uint32_t job_id = 0;
+    JobName job;
     uint32_t het_id = 0;
     size_t nodes_hash = 0;  // of the job's nodes, when the Grant last covered them
+    Time ending_since = 0;  // or since a restart, whichever is later
     bool watched = false;
     bool forgotten = false;  // only the journal knows of its job
   };
 
   std::vector<Hold> holds_of(std::string_view encoded);
   void replay_releases(Time now);
-  void reclaim(const Job& job, Entry& entry);
+  void reclaim(const Job& job, Entry& entry, Time now);
   void hold_for_forgotten_job(std::string_view encoded);
   void release_unclaimed(GrantHandle handle, Entry& entry, Time now);
   void move_holds(Entry& entry, std::vector<Hold> holds, Time now);
@@ -99,6 +102,7 @@ class Ledger {
   const DomainMap& domains_;
   const Scheduler& scheduler_;
   Journal& journal_;
+  EventStream& stream_;
   Pool pool_;
 
   HandleTable<Entry> entries_;

@@ -91,6 +91,7 @@ void Pool::end_rest(Domain& domain, Channel channel) {
   (slot.newer != kNoChannel ? domain.slots[slot.newer].older : domain.newest) = slot.older;
   if (slot.older == kNoChannel) domain.oldest_freed = domain.slots[domain.oldest].freed;
   slot = Slot();
+  --domain.resting;
 }
 
 void Pool::hold(DomainId id, Channel channel) {
@@ -119,6 +120,7 @@ void Pool::release(DomainId id, Channel channel, Time now) {
   if (domain.newest == kNoChannel) domain.oldest_freed = slot.freed;
   (domain.newest != kNoChannel ? domain.slots[domain.newest].newer : domain.oldest) = channel;
   domain.newest = channel;
+  ++domain.resting;
 }
 
 uint32_t Pool::holders(DomainId id, Channel channel) const {
@@ -131,6 +133,25 @@ bool Pool::is_in_use(DomainId id, Time now) {
   wake_rested(domain, now);
   return domain.whole_domain_holds > 0 ||
          std::ranges::any_of(domain.held_or_resting, [](uint64_t word) { return word != 0; });
+}
+
+Pool::Usage Pool::usage(DomainId id, Time now) {
+  Domain& domain = domains_[id];
+  wake_rested(domain, now);
+  const uint32_t size = channel_count_ - 1;
+  if (domain.whole_domain_holds > 0) return {.held = size, .ever_used = true};
+  uint32_t taken = 0;
+  for (const uint64_t word : domain.held_or_resting) taken += std::popcount(word);
+  Usage usage = {.held = taken - domain.resting,
+                 .resting = domain.resting,
+                 .ever_used = !domain.slots.empty()};
+  // Those beyond a count that was lowered take nothing from the pool.
+  for (Channel channel = channel_count_; channel < domain.slots.size(); ++channel) {
+    usage.held -= domain.slots[channel].holders > 0 ? 1 : 0;
+    usage.resting -= domain.slots[channel].freed != 0 ? 1 : 0;
+  }
+  usage.free = size - usage.held - usage.resting;
+  return usage;
 }
 
 bool Pool::is_held(DomainId id, Channel channel) const {

@@ -31,6 +31,14 @@ class Pool {
   bool is_in_use(DomainId domain, Time now);
   bool is_held(DomainId domain, Channel channel) const;
 
+  struct Usage {
+    uint32_t held = 0;
+    uint32_t resting = 0;
+    uint32_t free = 0;
+    bool ever_used = false;
+  };
+  Usage usage(DomainId domain, Time now);
+
  private:
   struct Slot {
     Time freed = 0;  // 0 unless it is resting
@@ -46,6 +54,7 @@ class Pool {
     Channel oldest = kNoChannel;
     Channel newest = kNoChannel;
     uint32_t whole_domain_holds = 0;
+    uint32_t resting = 0;
   };
 
   static void end_rest(Domain& domain, Channel channel);

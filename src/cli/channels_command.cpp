@@ -1,8 +1,8 @@
-#include <pwd.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/json.h"
+#include "cli/people.h"
 #include "config/node_settings.h"
 #include "node/job_store.h"
 #include "os/text.h"
@@ -10,17 +10,11 @@
 namespace fabric {
 namespace {
 
-// Empty if the user has no name here.
-std::string user_name(uint32_t user_id) {
-  const passwd* entry = getpwuid(user_id);
-  return entry != nullptr ? entry->pw_name : "";
-}
-
 Row job_row(const JobOnNode& entry, const std::string& node) {
-  const auto& [job, user] = entry;
+  const Grant& job = entry.grant;
   std::vector<std::string> channels;
   for (const Channel channel : job.channels_on(node)) channels.push_back(std::to_string(channel));
-  return {std::to_string(job.job_id), user.empty() ? std::to_string(job.user_id) : user,
+  return {std::to_string(job.job_id), user_name_or_id(job.user_id),
           channels.empty() ? "none" : join(channels, ","), Cell(job.refusal, Tone::warning)};
 }
 

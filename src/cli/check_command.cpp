@@ -1,6 +1,6 @@
-#include "cli/check_daemon.h"
 #include "cli/commands.h"
 #include "cli/json.h"
+#include "cli/node_checks.h"
 #include "cli/site.h"
 #include "registration/node_update.h"
 #include "report/findings.h"
@@ -80,17 +80,9 @@ int check_command(const Options& options, Console& console) {
   }
   const SysDir root = open_sysroot(options);
   const Inventory inventory = probe(options, console);
-  CheckedNode node = {.name = site.node_name,
-                      .inventory = inventory,
-                      .config = site.config,
-                      .root = root,
-                      .conf_folder = site.setup.folder(),
-                      .live = live};
-  if (site.setup.release != 0) node.slurm = site.setup;
+  CheckedNode node = node_to_check(options, site, root, inventory);
   node.controller_config = ask_for_controllers_config(site, console);
-  Findings findings = check_node(node);
-  for (Finding& finding : check_daemon_files(node, site, !update))
-    findings.push_back(std::move(finding));
+  const Findings findings = all_findings(node, site, !update);
 
   Outcome outcome;
   if (update && site.slurm)

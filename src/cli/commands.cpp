@@ -37,6 +37,12 @@ std::vector<Command> all_commands() {
   constexpr OptionSpec kTopology{"topology", "", "print topology.conf for topology/block"};
   constexpr OptionSpec kMembers{"nodes-config", "NODE",
                                 "print nodes_config.cfg for that node's domain"};
+  constexpr OptionSpec kJob{"job", "ID", "only these jobs, such as 12, 10_2 or 11+1"};
+  constexpr OptionSpec kUser{"user", "NAME", "only these users"};
+  constexpr OptionSpec kChannel{"channel", "N", "only this channel"};
+  constexpr OptionSpec kSince{"since", "TIME", "from this time, written as for sacct"};
+  constexpr OptionSpec kUntil{"until", "TIME", "up to this time"};
+  constexpr OptionSpec kOutput{"output", "FILE", "replace FILE at one stroke, and print nothing"};
   // clang-format off
   return {
       {"probe", "", 0, "show the node's fabric hardware",
@@ -49,6 +55,12 @@ std::vector<Command> all_commands() {
        check_command, {kUpdate, kDrain, kJson, kNode, kFabricConf, kSysroot, kHelp}},
       {"channels", "", 0, "list the jobs on this node and their IMEX channels",
        channels_command, {kJson, kHelp}},
+      {"status", "", 0, "show the cluster's pools, the jobs in trouble and the unhealthy nodes",
+       status_command, {kJob, kJson, kFabricConf, kHelp}},
+      {"history", "", 0, "list the grants, releases and refusals of channels",
+       history_command, {kJob, kUser, kChannel, kSince, kUntil, kJson, kFabricConf, kHelp}},
+      {"metrics", "", 0, "print this controller's or node's metrics for Prometheus",
+       metrics_command, {kOutput, kNode, kFabricConf, kSysroot, kHelp}},
       {"domains", "", 0, "show the NVLink domains that nodes report; exit 1 if the settings disagree",
        domains_command, {kDomainLines, kTopology, kMembers, kJson, kFabricConf, kHelp}},
       {"imex-daemon", " JOB", 1, "keep a job's IMEX daemon; its extern step runs this",
@@ -68,7 +80,7 @@ std::string help_line(std::string term, size_t width, std::string_view text) {
 
 std::string general_help() {
   std::string text = "Usage: sfabric COMMAND [OPTION...]\n";
-  text += "Shows and checks the fabric hardware of a Slurm node.\n\n";
+  text += "Shows and checks the fabric hardware of a Slurm cluster.\n\n";
   for (const Command& command : all_commands()) {
     if (command.for_people) text += help_line(std::string(command.name), 10, command.summary);
   }

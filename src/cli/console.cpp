@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "os/error.h"
 #include "os/text.h"
 
 namespace fabric {
@@ -30,6 +31,13 @@ std::string Console::paint(Tone tone, std::string_view text) const {
 }
 
 void Console::note(std::string_view text) { err += "sfabric: " + printable(text) + "\n"; }
+
+void Console::pass_on(size_t least) {
+  if (stream == nullptr || out.size() < least) return;
+  if (fwrite(out.data(), 1, out.size(), stream) != out.size() || fflush(stream) != 0)
+    check_call(-1, "write the output");
+  out.clear();
+}
 
 void print_table(Console& console, const std::vector<std::string>& headings,
                  const std::vector<Row>& rows) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,9 +15,12 @@ struct Console {
   bool terminal = false;
   std::string out;
   std::string err;
+  FILE* stream = nullptr;  // where the output will go
 
   std::string paint(Tone tone, std::string_view text) const;
   void note(std::string_view text);
+  // For output that may be too long to gather, or slow to come.
+  void pass_on(size_t least = 1 << 16);
 };
 
 struct Cell {

@@ -35,9 +35,8 @@ JobDaemonKeeper::~JobDaemonKeeper() {
   }
 }
 
-// Unlike "sfabric: ", this marks no drain that a health check may lift.
 std::string JobDaemonKeeper::reason_prefix() const {
-  return "nvidia-imex, job " + std::to_string(grant_.job_id) + ": ";
+  return std::string(kDaemonReason) + std::to_string(grant_.job_id) + ": ";
 }
 
 // A peer reads the reason for the drain, which is how the user hears of a node without a step.

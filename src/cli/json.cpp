@@ -1,48 +1,9 @@
 #include "cli/json.h"
 
-#include <nlohmann/json.hpp>
+#include "cli/json_document.h"
 
 namespace fabric {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-// sysfs holds bytes, not UTF-8, so each becomes the code point of its value. An empty text is
-// unknown, and becomes null.
-void encode_texts(Json& value) {
-  if (value.is_structured()) std::for_each(value.begin(), value.end(), encode_texts);
-  if (!value.is_string()) return;
-  std::string text;
-  for (const unsigned char byte : value.get_ref<const std::string&>()) {
-    if (byte >= 0x80) text += static_cast<char>(0xc0 | byte >> 6);
-    text += static_cast<char>(byte >= 0x80 ? byte & 0xbf : byte);
-  }
-  value = text.empty() ? Json() : Json(text);
-}
-
-Json joined(std::initializer_list<Json> objects) {
-  Json whole;
-  for (const Json& object : objects) whole.update(object);
-  return whole;
-}
-
-std::string document(const Json& fields) {
-  Json top = joined({{{"schema", 1}}, fields});
-  encode_texts(top);
-  return top.dump(2, ' ', /*ensure_ascii=*/true) + "\n";
-}
-
-template <typename Value>
-Json known(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json();
-}
-
-template <typename Items, typename Describe>
-Json each(const Items& items, Describe describe) {
-  Json list = Json::array();
-  for (const auto& item : items) list.push_back(describe(item));
-  return list;
-}
 
 std::string pci_id(std::optional<uint32_t> id) { return id ? "0x" + to_hex(*id, 4) : ""; }
 

@@ -9,7 +9,7 @@
 using namespace fabric;
 
 int main(int argc, char** argv) {
-  Console console;
+  Console console = {.stream = stdout};
   console.terminal = isatty(STDOUT_FILENO) == 1;
   console.colour =
       console.terminal && from_c(getenv("NO_COLOR")).empty() && from_c(getenv("TERM")) != "dumb";

@@ -11,6 +11,7 @@
 #include "config/load.h"
 #include "config/node_settings.h"
 #include "families/probe.h"
+#include "os/network.h"
 #include "os/text.h"
 
 namespace fabric {
@@ -57,9 +58,7 @@ std::string find_node_name(const Options& options, const Site& site) {
   if (name.empty() && site.slurm) name = name_that_slurmd_has();
   if (name.empty()) name = site.setup.node_name;
   if (name.empty()) {
-    char host[256] = "";
-    gethostname(host, sizeof host - 1);
-    name = host;
+    name = host_name();
     name.resize(std::min(name.find('.'), name.size()));
   }
   if (!is_plain_name(name)) {

@@ -16,6 +16,8 @@ class SlurmClient {
   SlurmClient(const std::string& slurm_conf, int fatal_status);
 
   const SlurmSetup& setup() const { return setup_; }
+  // In any of sacct's spellings, to seconds since 1970. 0 if it is in none.
+  int64_t parse_time(const std::string& text) const { return module_->parse_time(text.c_str()); }
   // The lines that node_features/fabric adds to `scontrol show config`. Empty from an older one.
   std::string load_controllers_settings() const;
   NodeRecord load_node(const std::string& node) const;

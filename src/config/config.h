@@ -45,6 +45,8 @@ struct Config {
   std::string imex_daemon_config = "/etc/nvidia-imex/config.cfg";
   uint32_t imex_daemon_timeout_seconds = 60;
   bool soft_rdma = false;
+  std::string status_dir;  // empty for StateSaveLocation
+  uint32_t history_keep_seconds = 90 * 24 * 3600;
   std::vector<DomainConfig> domains;
   std::vector<GresConfig> gres;
   std::vector<Expectation> expectations;

@@ -41,6 +41,8 @@ Lines describe(const Config& config) {
   lines.push_back("ImexAutoDomains=" + yes_or_no(config.imex_auto_domains));
   lines.push_back("ImexDaemonConfig=" + config.imex_daemon_config);
   lines.push_back("ImexDaemonTimeout=" + std::to_string(config.imex_daemon_timeout_seconds));
+  lines.push_back("HistoryKeep=" + std::to_string(config.history_keep_seconds));
+  if (!config.status_dir.empty()) lines.push_back("StatusDir=" + config.status_dir);
   if (config.imex_run_when_exhausted) lines.emplace_back("ImexExhausted=run");
   for (const DomainConfig& domain : config.domains) {
     if (domain.name != kNoDomain) add_for(domain.nodes, "ImexDomain=" + domain.name, lines);

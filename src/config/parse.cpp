@@ -38,17 +38,15 @@ constexpr GlobalKey kGlobalKeys[] = {
        c.imex_daemon_per_job = v.one_of({"site", "job"}) == "job";
      }},
     {"ImexDaemonConfig",
-     [](Config& c, const Value& v) {
-       if (!v.text().starts_with('/') || !has_only(v.text(), "/-_.+@"))
-         v.reject("an absolute path without spaces");
-       c.imex_daemon_config = v.text();
-     }},
+     [](Config& c, const Value& v) { c.imex_daemon_config = v.absolute_path(); }},
     {"ImexDaemonTimeout",
      [](Config& c, const Value& v) {
        c.imex_daemon_timeout_seconds = v.seconds();
        if (c.imex_daemon_timeout_seconds == 0) v.reject("at least one second");
      }},
     {"SoftRdma", [](Config& c, const Value& v) { c.soft_rdma = v.yes_or_no(); }},
+    {"StatusDir", [](Config& c, const Value& v) { c.status_dir = v.absolute_path(); }},
+    {"HistoryKeep", [](Config& c, const Value& v) { c.history_keep_seconds = v.seconds(3660); }},
 };
 
 std::string list_feature_prefixes() {

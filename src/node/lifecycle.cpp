@@ -61,7 +61,7 @@ void Lifecycle::confirm(StepEvent event) {
 }
 
 void Lifecycle::require_no_refusal() const {
-  if (refusal_->text[0] != '\0') throw Error(refusal_->text);
+  if (is_refused()) throw Error(refusal_->text);
 }
 
 void Lifecycle::admit_task(StepEvent event) {

@@ -34,6 +34,7 @@ class Lifecycle {
   void handle(StepEvent event, Plugin sender);
   // The first reason stands. Tasks that are already forked see it too.
   void refuse(std::string_view reason);
+  bool is_refused() const { return refusal_->text[0] != '\0'; }
 
   void export_variables(Environment& environment);
   // Empty after the first time.

@@ -90,4 +90,10 @@ std::set<std::string> interfaces_with_addresses() {
   return names;
 }
 
+std::string host_name() {
+  char host[256] = "";
+  gethostname(host, sizeof host - 1);
+  return host;
+}
+
 }  // namespace fabric

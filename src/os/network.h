@@ -6,6 +6,8 @@
 
 namespace fabric {
 
+std::string host_name();
+
 // A host's addresses as text, IPv4 first and loopback last. Empty if the name does not resolve.
 std::vector<std::string> resolve_host(const std::string& name);
 // Empty if the address has no name.

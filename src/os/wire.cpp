@@ -47,6 +47,8 @@ uint64_t big_endian(std::string_view bytes) {
 
 }  // namespace
 
+uint32_t checksum_of(std::string_view bytes) { return crc32(bytes); }
+
 WireWriter::WireWriter(const WireFormat& format, uint8_t version) {
   bytes_.reserve(80);
   bytes_ += format.tag;

@@ -16,6 +16,8 @@ struct WireFormat {
   std::string_view description;  // "the job's channel Grant", for errors
 };
 
+uint32_t checksum_of(std::string_view bytes);
+
 class WireWriter {
  public:
   // Give the oldest version that can hold the value, so that hosts not yet upgraded can read it.

@@ -7,9 +7,6 @@
 namespace fabric {
 namespace {
 
-// This is how a later run knows a drain for its own, so it never changes.
-constexpr std::string_view kReasonPrefix = "sfabric: ";
-
 bool same_members(const Features& a, const Features& b) {
   return std::is_permutation(a.begin(), a.end(), b.begin(), b.end());
 }
@@ -21,7 +18,7 @@ std::string drain_reason(const Findings& findings) {
     causes.push_back(finding.drain_reason.empty() ? finding.cause : finding.drain_reason);
   }
   if (causes.empty()) return "";
-  return std::string(kReasonPrefix) + causes[0] +
+  return std::string(kCheckReason) + causes[0] +
          (causes.size() > 1 ? ", and " + std::to_string(causes.size() - 1) + " more" : "");
 }
 
@@ -40,7 +37,7 @@ NodeUpdate plan_node_update(const NodeRecord& record, const Features& features,
       .features_change = differ, .available = join(available, ","), .active = join(active, ",")};
 
   // Another's reason is never replaced, and resuming would cancel a reboot.
-  const bool ours = record.drained && record.reason.starts_with(kReasonPrefix);
+  const bool ours = record.drained && record.reason.starts_with(kCheckReason);
   if (!may_drain || record.rebooting || (record.out_of_service && !ours)) return update;
   const std::string reason = drain_reason(findings);
   update.resume = ours && reason.empty();

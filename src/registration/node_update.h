@@ -9,6 +9,11 @@
 
 namespace fabric {
 
+// A drain's reason starts with one of these. The first is how a health check knows a drain for its
+// own, so it never changes. The second is followed by a job's id, and no health check lifts it.
+constexpr std::string_view kCheckReason = "sfabric: ";
+constexpr std::string_view kDaemonReason = "nvidia-imex, job ";
+
 // As the controller has it.
 struct NodeRecord {
   std::string available;

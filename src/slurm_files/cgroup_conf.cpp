@@ -29,15 +29,22 @@ std::string cgroup_mount_point(const SlurmSetup& slurm) {
   return path.empty() ? "/sys/fs/cgroup" : path;
 }
 
-std::string why_no_step_cgroups(const SlurmSetup& slurm, const SysDir& root) {
+std::string why_no_step_cgroups(const SlurmSetup& slurm) {
   const std::vector<ConfigLine> conf = read_cgroup_conf(slurm);
   const std::string plugin = to_lower(setting_of(conf, "CgroupPlugin"));
   const bool steps_have_cgroups =
       lists_entry(slurm.proctrack_type, "cgroup") ||
       (lists_entry(slurm.task_plugins, "cgroup") && constrains_anything(conf));
   if (plugin == "disabled" || !steps_have_cgroups) return "Slurm puts steps in no cgroup";
-  const bool unified = plugin == "cgroup/v2" || root.text(kCgroupV2Mark);
-  return plugin != "cgroup/v1" && unified ? "" : "the node uses cgroup v1";
+  return plugin == "cgroup/v1" ? "Slurm uses cgroup v1" : "";
+}
+
+std::string why_no_step_cgroups(const SlurmSetup& slurm, const SysDir& root) {
+  if (std::string reason = why_no_step_cgroups(slurm); !reason.empty()) return reason;
+  const bool unified =
+      to_lower(setting_of(read_cgroup_conf(slurm), "CgroupPlugin")) == "cgroup/v2" ||
+      root.text(kCgroupV2Mark);
+  return unified ? "" : "the node uses cgroup v1";
 }
 
 }  // namespace fabric

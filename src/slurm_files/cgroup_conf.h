@@ -14,5 +14,7 @@ std::string cgroup_mount_point(const SlurmSetup& slurm);
 
 // Empty if Slurm gives every step a cgroup of its own on cgroup v2.
 std::string why_no_step_cgroups(const SlurmSetup& slurm, const SysDir& root);
+// The same, as far as the settings alone tell.
+std::string why_no_step_cgroups(const SlurmSetup& slurm);
 
 }  // namespace fabric

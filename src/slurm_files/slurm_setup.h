@@ -26,6 +26,8 @@ struct SlurmSetup {
   std::string state_save_location;
   std::string slurmd_pid_file;
   bool prolog_contain = false;
+  bool private_jobs = false;  // PrivateData
+  bool private_nodes = false;
 
   ConfFolder folder() const { return {.path = conf_dir, .sysroot = sysroot}; }
   std::string plugstack_name() const { return plugstack.empty() ? "plugstack.conf" : plugstack; }

@@ -15,17 +15,17 @@ const std::string* find_word(const std::vector<std::string>& words, std::string_
   return nullptr;
 }
 
-constexpr uint64_t kWeek = 7 * 24 * 3600;
+constexpr uint64_t kDay = 24 * 3600;
 
 // "600", "10m" or "10minutes".
 std::optional<uint64_t> parse_with_unit(std::string_view text) {
   constexpr std::pair<std::string_view, uint64_t> kUnits[] = {
-      {"seconds", 1}, {"minutes", 60}, {"hours", 3600}, {"days", 24 * 3600}, {"weeks", kWeek}};
+      {"seconds", 1}, {"minutes", 60}, {"hours", 3600}, {"days", kDay}, {"weeks", 7 * kDay}};
   const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
   const auto number = parse_unsigned(text.substr(0, digits));
   const std::string unit = to_lower(text.substr(digits));
   for (const auto& [name, scale] : kUnits) {
-    if (number && *number <= kWeek && name.starts_with(unit)) return *number * scale;
+    if (number && *number <= UINT32_MAX && name.starts_with(unit)) return *number * scale;
   }
   return std::nullopt;
 }
@@ -33,7 +33,7 @@ std::optional<uint64_t> parse_with_unit(std::string_view text) {
 // MINUTES:SECONDS, HOURS:MINUTES:SECONDS or DAYS-HOURS[:MINUTES[:SECONDS]].
 std::optional<uint64_t> parse_slurm_time(std::string_view text) {
   const bool has_days = text.find('-') != text.npos;
-  std::vector<uint64_t> scales = {24 * 3600, 3600, 60, 1};
+  std::vector<uint64_t> scales = {kDay, 3600, 60, 1};
   const auto colons = std::ranges::count(text, ':');
   if (colons > 2) return std::nullopt;
   if (!has_days) scales.erase(scales.begin(), scales.end() - colons - 1);
@@ -41,7 +41,7 @@ std::optional<uint64_t> parse_slurm_time(std::string_view text) {
   for (size_t field = 0;; ++field) {
     const size_t end = text.find(has_days && field == 0 ? '-' : ':');
     const auto number = parse_unsigned(text.substr(0, end));
-    if (!number || *number > kWeek) return std::nullopt;
+    if (!number || *number > UINT32_MAX) return std::nullopt;
     total += *number * scales[field];
     if (end == text.npos) return total;
     text.remove_prefix(end + 1);
@@ -63,13 +63,20 @@ uint32_t Value::number(uint32_t least, uint32_t most) const {
   return *number;
 }
 
-uint32_t Value::seconds() const {
+std::string Value::absolute_path() const {
+  if (!text_.starts_with('/') || !has_only(text_, "/-_.+@:"))
+    reject("an absolute path without spaces");
+  return std::string(text_);
+}
+
+uint32_t Value::seconds(uint32_t most_days) const {
   const auto total =
       text_.find_first_of(":-") != text_.npos ? parse_slurm_time(text_) : parse_with_unit(text_);
-  if (!total || *total > kWeek) {
+  if (!total || *total > most_days * kDay) {
     reject(
         "seconds, a whole number with s, m, h or d (such as 600 or 10m), or "
-        "[DAYS-]HOURS:MINUTES:SECONDS, up to a week");
+        "[DAYS-]HOURS:MINUTES:SECONDS, up to " +
+        (most_days == 7 ? "a week" : std::to_string(most_days) + " days"));
   }
   return *total;
 }

@@ -20,7 +20,8 @@ class Value {
 
   std::string_view text() const { return text_; }
   uint32_t number(uint32_t least, uint32_t most) const;
-  uint32_t seconds() const;
+  uint32_t seconds(uint32_t most_days = 7) const;
+  std::string absolute_path() const;
   bool yes_or_no() const;
   // Returns the choice as the list spells it.
   std::string one_of(const std::vector<std::string>& choices) const;

@@ -10,6 +10,7 @@ load helpers
   assert_output --partial $'n1: channel2\nn2: channel2\n'
   assert_output --partial $'ls -l /dev/nvidia-caps-imex-channels\ntotal 0\n'
   assert_output --partial $'--constraint=rdma_roce_v2 hostname\nn3\n'
+  assert_line --regexp '^\(default\) +2047 +2 +0 +2045 +ALL$'
   assert_line 'rdma_cm umad0 uverbs0 NCCL_IB_HCA==mlx5_0:1'
   assert_line 'rdma_cm umad1 uverbs1 NCCL_IB_HCA==mlx5_1:1'
   assert_line --partial 'critical: rdma_ib_400g_x2 is expected but missing'

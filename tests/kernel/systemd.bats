@@ -52,3 +52,12 @@ teardown_file() { stop_slurmd n2; }
   systemctl is-active nvidia-imex
   systemctl stop nvidia-imex
 }
+
+@test "the timer that we ship writes the metrics" {
+  cp /src/contrib/monitoring/sfabric-metrics.* /etc/systemd/system/
+  mkdir -p /var/lib/prometheus/node-exporter
+  # This systemd has not booted a machine.
+  sed -i '/^\[Unit/a DefaultDependencies=no' /etc/systemd/system/sfabric-metrics.*
+  systemctl start sfabric-metrics.timer
+  wait_until grep -x 'slurm_fabric_controller_up 1' /var/lib/prometheus/node-exporter/slurm-fabric.prom
+}

@@ -37,6 +37,7 @@ assert_complete() {
     cmp "$file" "/usr/share/doc/slurm-fabric/doc/${file##*/}"
   done
   diff -r /src/contrib/examples /usr/share/doc/slurm-fabric/examples
+  diff -r /src/contrib/monitoring /usr/share/doc/slurm-fabric/monitoring
   run -0 sfabric --version
 }
 

@@ -6,6 +6,8 @@
 #include "node/daemon_outcome.h"
 #include "os/file.h"
 #include "registration/node_memory.h"
+#include "status/history_format.h"
+#include "status/status_files.h"
 #include "support/temp_tree.h"
 #include "support/test.h"
 #include "view/device_table.h"
@@ -107,4 +109,18 @@ TEST(daemon_outcome_format_1_opens) {
   const DaemonOutcome outcome = DaemonOutcome::decode(sample("daemon.1"));
   EXPECT(outcome.issued == 1'798'000'000'000'000 && outcome.kind == DaemonOutcome::Kind::failed);
   EXPECT_EQ(outcome.text, "it hangs");
+}
+
+TEST(status_jobs_and_history_format_1_open) {
+  const ControllerStatus status = ControllerStatus::decode(sample("status.1"));
+  EXPECT(status.counters.grants == 9 && status.waiting_jobs == 3 &&
+         status.pools.at(0).size() == 2047);
+  std::string job;
+  EXPECT_EQ(decode_jobs(sample("jobs.1"), [&](const JobEvent& event) { job = event.job.text(); }),
+            {"rack1"});
+  EXPECT_EQ(job, "4240_2");
+  const std::string line = sample("history.1");
+  HistoryRecord record;
+  EXPECT(parse_history_line(std::string_view(line).substr(0, line.size() - 1), record));
+  EXPECT(record.job == job && record.channels == "7,8" && record.nodes == "gb[01-18]");
 }
