@@ -11,35 +11,16 @@ LINK_AS_C = $(LIBTOOL) $(AM_V_lt) --tag=CC --mode=link $(CCLD) \
 	$(AM_CFLAGS) $(CFLAGS) $(AM_LDFLAGS)
 
 # Each Makemodule.am adds to these.
-bin_PROGRAMS =
 check_LTLIBRARIES =
 check_PROGRAMS =
-libcore_la_SOURCES =
-noinst_LTLIBRARIES = libcore.la
+noinst_LTLIBRARIES =
 pkglib_LTLIBRARIES =
 slurmplugin_LTLIBRARIES =
-src_cli_libcli_la_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README .ci .clang-format .clang-tidy .gitignore .shellcheckrc contrib doc tests
+EXTRA_DIST = README .ci .clang-format .clang-tidy .gitignore .shellcheckrc contrib doc src tests
 TESTS =
 
-include src/os/Makemodule.am
-include src/syntax/Makemodule.am
-include src/slurm_files/Makemodule.am
-include src/inventory/Makemodule.am
-include src/families/Makemodule.am
-include src/config/Makemodule.am
-include src/channels/Makemodule.am
-include src/status/Makemodule.am
-include src/view/Makemodule.am
-include src/report/Makemodule.am
-include src/registration/Makemodule.am
-include src/address/Makemodule.am
-include src/node/Makemodule.am
-include src/slurmd/Makemodule.am
-include src/imex_daemon/Makemodule.am
-include src/api/Makemodule.am
-include src/cli/Makemodule.am
+include src/Makemodule.am
 
 if HAVE_SLURM
 include plugins/slurm/Makemodule.am
@@ -52,7 +33,6 @@ endif
 
 include tests/unit/Makemodule.am
 include tests/bench/Makemodule.am
-include tests/fuzz/Makemodule.am
 include doc/Makemodule.am
 include contrib/Makemodule.am
 
@@ -78,5 +58,5 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --with-slurm=$(or $(slurm_prefix),no) $(PACKAGING
 # Whole folders are shipped, and a build in the source tree leaves its products in them.
 dist-hook: dist-spec
 	cd '$(distdir)' && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS) $(noinst_PROGRAMS) && \
-	  find contrib doc tests \( -name .deps -o -name .libs -o -name .dirstamp -o -name '*.o' \
+	  find contrib doc src tests \( -name .deps -o -name .libs -o -name .dirstamp -o -name '*.o' \
 	    -o -name '*.l[ao]' -o -name '*.log' -o -name '*.trs' -o -name '*~' \) -prune -exec rm -rf {} +

@@ -10,7 +10,6 @@
 namespace fabric {
 namespace {
 
-using Kind = DaemonOutcome::Kind;
 using std::chrono::seconds;
 
 // A peer that is at fault gives up at about the same moment, and then says why.
@@ -43,8 +42,9 @@ std::string JobDaemonKeeper::reason_prefix() const {
 void JobDaemonKeeper::fail(const std::string& text, bool drain) {
   const std::string message =
       drain ? "the IMEX daemon on " + settings_.node_name + " " + text : text;
-  write_daemon_outcome(grant_.job_id,
-                       {.issued = grant_.issued, .kind = Kind::failed, .text = message});
+  write_daemon_outcome(
+      grant_.job_id,
+      {.issued = grant_.issued, .kind = DaemonOutcome::Kind::failed, .text = message});
   try {
     if (drain)
       slurm_.value().set_state(settings_.node_name, {.drain_reason = reason_prefix() + text});
@@ -83,7 +83,7 @@ DaemonOutcome JobDaemonKeeper::try_to_start() {
   }
   if (!own) throw Error("the job needs no IMEX daemon on " + settings_.node_name);
   if (!has_nodes_to_itself()) {
-    return {.kind = Kind::not_started,
+    return {.kind = DaemonOutcome::Kind::not_started,
             .text =
                 "this job has no multi-node NVLink, since an IMEX daemon is started only for a job "
                 "that has its nodes to itself; submit it with --exclusive"};
@@ -95,14 +95,14 @@ DaemonOutcome JobDaemonKeeper::try_to_start() {
     switch (tenancy_.emplace(config_).claim(std::min(deadline_, Clock::now() + kTimeToVacate))) {
       case Tenancy::Claim::another_job:
         tenancy_.reset();
-        return {.kind = Kind::not_started,
+        return {.kind = DaemonOutcome::Kind::not_started,
                 .text =
                     "this job has no multi-node NVLink, since another job is using the IMEX daemon "
                     "on " +
                     settings_.node_name};
       case Tenancy::Claim::the_site:
         tenancy_.reset();
-        return {.kind = Kind::ready,
+        return {.kind = DaemonOutcome::Kind::ready,
                 .text = "an IMEX daemon that Slurm did not start is running on " +
                         settings_.node_name + ", and is left as it is"};
       case Tenancy::Claim::ours:
@@ -176,7 +176,7 @@ DaemonOutcome JobDaemonKeeper::await_peers() {
   if (!settled)
     throw Error("the IMEX daemon on " + settings_.node_name + " is ready, but finds that on " +
                 unready + " is not; " + end_of_log(config_));
-  return {.kind = Kind::ready,
+  return {.kind = DaemonOutcome::Kind::ready,
           .text = can_tell ? ""
                            : "nvidia-imex-ctl -N gives no answer on " + settings_.node_name +
                                  ", so the job's other IMEX daemons may not be ready yet"};

@@ -38,7 +38,7 @@ assert_installs_runs_and_uninstalls() {
 
 @test "a tarball made after a build has none of the build's products" {
   cd clone
-  touch tests/unit/config{,.log,.trs,_test.o}
+  touch tests/unit/core{,.log,.trs} tests/unit/c_api_test.o
   make dist
   diff <(tar -tf "$TARBALL" | sort) <(tar -tf slurm-fabric-*.tar.gz | sort)
 }

@@ -29,7 +29,10 @@ size_t growth_over_jobs(FakeScheduler& slurm, uint32_t first, bool purge = true)
     id % 2 == 0 ? slurm.end(id) : slurm.begin_to_end(id);
     slurm.jobs[id].completing = false;
     if (purge) slurm.jobs.erase(id);
-    if (id % 100 == 0) slurm.allocator->save();
+    if (id % 100 != 0) continue;
+    slurm.allocator->save();
+    Snapshot published;
+    slurm.allocator->take_events(published);
   }
   return std::max(bytes_in_use(), before) - before;
 }

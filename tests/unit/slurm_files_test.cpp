@@ -26,7 +26,7 @@ struct Folder : test::TempTree {
   }
 };
 
-constexpr const char* kNodes =
+constexpr const char* kNodeLines =
     "ClusterName=Lab\nNodeName=DEFAULT Features=gpu\nNodeName=gb[1-4]\nNodeName=cpu1 "
     "Feature=plain\n"
     "NodeSet=gpus Feature=gpu\nNodeSet=pair Nodes=gb[1-2]\nNodeSet=every Nodes=ALL\nNodeSet=empty "
@@ -56,7 +56,7 @@ TEST(an_include_is_relative_to_the_folder_of_slurm_conf_and_is_no_pattern) {
 
 TEST(nodes_takes_all_a_node_set_and_a_feature) {
   const Folder folder;
-  folder.file("slurm.conf", kNodes);
+  folder.file("slurm.conf", kNodeLines);
   const Config config = folder.config_of(
       "Expect=rdma Nodes=all\nExpect=imex Nodes=pair,gb4\nExpect=rdma_ib Nodes=every\n"
       "ImexDomain=a Nodes=gpus\nImexDomain=none Nodes=feature{plain}");
@@ -82,19 +82,19 @@ TEST(a_domain_of_all_nodes_takes_in_those_that_come_later_and_leaves_room_for_no
 
 TEST(a_name_that_no_node_has_is_a_warning_unless_nodes_can_join) {
   const Folder folder;
-  folder.file("slurm.conf", kNodes);
+  folder.file("slurm.conf", kNodeLines);
   const Config config = folder.config_of("Expect=rdma Nodes=gb[4-5]\nExpect=imex Nodes=empty");
   EXPECT_CONTAINS(config.warnings.at(0), "line 1: Slurm has no node gb5");
   EXPECT_CONTAINS(config.warnings.at(1), "line 2: no NodeName line of slurm.conf is in empty");
   EXPECT_EQ(config.expected_features("gb1"), {});
   EXPECT_ERROR(folder.config_of("Expect=rdma Nodes=block{b1}"), "a NodeSet, feature{NAME} or ALL");
-  folder.file("slurm.conf", kNodes + std::string("\nMaxNodeCount=9"));
+  folder.file("slurm.conf", kNodeLines + std::string("\nMaxNodeCount=9"));
   EXPECT_EQ(folder.config_of("Expect=rdma Nodes=gb5").warnings, {});
 }
 
 TEST(fabric_conf_includes_other_files_and_errors_name_them) {
   const Folder folder;
-  folder.file("slurm.conf", kNodes);
+  folder.file("slurm.conf", kNodeLines);
   folder.file("d/lab.conf", "\xef\xbb\xbfinclude \"my racks.conf\"\r\n");
   folder.file("my racks.conf", "\nImexDomain=a Nodes=gb1");
   EXPECT_EQ(folder.config_of("Include d/%c.conf # why").domain_of("gb1"), "a");

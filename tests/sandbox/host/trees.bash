@@ -3,7 +3,7 @@
 BASE_PACKAGES=(
   slurmd slurmctld slurm-client libslurm-dev munge
   g++ make autoconf automake libtool pkgconf ccache rsync
-  libmount-dev libmnl-dev nlohmann-json3-dev zlib1g-dev check
+  libmount-dev libmnl-dev libibverbs-dev nlohmann-json3-dev zlib1g-dev check
   bats bsdutils bats-assert bats-support iproute2 jq mount procps
 )
 

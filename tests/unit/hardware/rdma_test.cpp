@@ -12,8 +12,8 @@ RdmaPort first_port(const Machine& machine) {
   return machine.probe().rdma.devices.at(0).ports.at(0);
 }
 
-struct Roce : Machine {
-  Roce() { add_adapter({.link_layer = "Ethernet", .issm = false}); }
+struct RoceCard : Machine {
+  RoceCard() { add_adapter({.link_layer = "Ethernet", .issm = false}); }
 };
 
 std::string protocol_of(const Adapter& adapter, const char* node_type) {
@@ -75,7 +75,7 @@ TEST(an_intel_e810_counts_as_roce) {
 
 TEST(the_gid_index_is_each_nodes_own) {
   for (const int index : {5, 7, 254}) {
-    const Roce machine;
+    const RoceCard machine;
     machine.add_gid("mlx5_0", 0, kLinkLocalGid, "IB/RoCE v1");
     machine.add_gid("mlx5_0", index, kIpv4Gid, "RoCE v2");
     EXPECT_EQ(first_port(machine).gid_index, index);
@@ -83,7 +83,7 @@ TEST(the_gid_index_is_each_nodes_own) {
 }
 
 TEST(the_ipv4_v2_gid_wins_over_link_local_and_v1) {
-  const Roce machine;
+  const RoceCard machine;
   machine.add_gid("mlx5_0", 0, kLinkLocalGid, "IB/RoCE v1");
   machine.add_gid("mlx5_0", 1, kLinkLocalGid, "RoCE v2");
   EXPECT_EQ(first_port(machine).gid_index, 0);
@@ -99,7 +99,7 @@ TEST(the_ipv4_v2_gid_wins_over_link_local_and_v1) {
 
 // A folder stands in for a file whose read fails.
 TEST(unreadable_gid_slots_are_skipped) {
-  const Roce machine;
+  const RoceCard machine;
   for (const std::string slot : {"0", "1"}) {
     machine.put(Machine::port("mlx5_0"),
                 {{"gids/" + slot, "0000:0000:0000:0000:0000:0000:0000:0000"}});
@@ -112,7 +112,7 @@ TEST(unreadable_gid_slots_are_skipped) {
 }
 
 TEST(a_gid_table_is_followed_past_256_slots_while_it_is_in_use) {
-  const Roce machine;
+  const RoceCard machine;
   for (int index = 250; index <= 300; index += 2)
     machine.add_gid("mlx5_0", index, kIpv4Gid, "RoCE v2");
   EXPECT_EQ(first_port(machine).gids.back().index, 300);
@@ -130,14 +130,14 @@ TEST(infiniband_needs_no_routable_gid_issm_or_rdma_cm) {
 }
 
 TEST(roce_without_issm_or_ib_umad_is_usable) {
-  const Roce machine;
+  const RoceCard machine;
   EXPECT(first_port(machine).usable());
   machine.remove("sys/class/infiniband_mad");
   EXPECT(first_port(machine).usable() && !first_port(machine).umad);
 }
 
 TEST(without_ib_uverbs_a_port_is_active_but_not_usable) {
-  const Roce machine;
+  const RoceCard machine;
   machine.remove("sys/class/infiniband_verbs");
   EXPECT(first_port(machine).active());
   EXPECT_CONTAINS(first_port(machine).reason, "ib_uverbs");
@@ -145,7 +145,7 @@ TEST(without_ib_uverbs_a_port_is_active_but_not_usable) {
 }
 
 TEST(only_active_and_active_defer_are_active) {
-  const Roce machine;
+  const RoceCard machine;
   const auto reason_in = [&](const char* state, const char* physical) {
     machine.set_state("mlx5_0", state, physical);
     EXPECT_EQ(active_ports(machine.open(), "mlx5_0", {1, 2}).size(), first_port(machine).usable());
