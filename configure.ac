@@ -28,6 +28,11 @@ PKG_CHECK_MODULES([ZLIB], [zlib], [],
   [AC_MSG_ERROR([zlib's headers are missing; install zlib1g-dev or zlib-devel])])
 PKG_CHECK_MODULES([JSON], [nlohmann_json], [],
   [AC_MSG_ERROR([nlohmann-json's headers are missing; install nlohmann-json3-dev or json-devel])])
+AC_CHECK_HEADER([infiniband/verbs.h], [],
+  [AC_MSG_ERROR([libibverbs's headers are missing; install libibverbs-dev or rdma-core-devel])])
+# Before glibc 2.34 these are not in libc.
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

@@ -69,7 +69,7 @@ AM_CONDITIONAL([HAVE_SLURM], [test -n "$slurm_prefix"])
 # The GRES plugins read a private record, which a later release may change unnoticed.
 AS_IF([test -z "$slurm_prefix"], [gres_summary="left out: there is no Slurm"],
   [test "$slurm_version_number" -lt $((0x180b00))], [gres_summary="left out: Slurm $SLURM_VERSION is older than 24.11"],
-  [test "$slurm_version_number" -ge $((0x1a0600))],
+  [test "$slurm_version_number" -ge $((0x1a0c00))],
   [gres_summary="left out: the device record of Slurm $SLURM_VERSION has not been checked"],
   [gres_summary=yes])
 AM_CONDITIONAL([HAVE_GRES], [test "$gres_summary" = yes])

@@ -18,7 +18,7 @@ AS_IF([test -z "$slurm_prefix"], [switch_summary="left out: there is no Slurm"],
   [test "$slurm_version_number" -lt $((0x180b00))],
   [switch_summary="left out: Slurm $SLURM_VERSION is older than 24.11, the first release whose switch interface it can use safely"
    enable_switch=no],
-  [test "$slurm_version_number" -ge $((0x1a0600))],
+  [test "$slurm_version_number" -ge $((0x1a0c00))],
   [switch_summary="left out: there is no adapter yet for the switch interface of Slurm $SLURM_VERSION"],
   [test -n "$with_slurm_source"],
   [slurm_layout=$(CC="$CC" bash "$layout_dir/generate" "$with_slurm_source") ||

@@ -8,6 +8,7 @@
 #include "slurm/daemon.h"
 #include "slurm/prototypes.h"
 #include "slurm/slurmctld.h"
+#include "slurm/step_devices.h"
 #include "slurm/stepd.h"
 
 const char plugin_name[] = "slurm-fabric " GRES_NAME " GRES plugin";
@@ -17,14 +18,6 @@ const uint32_t plugin_version = SLURM_VERSION_NUMBER;
 #if !SLURM_IS_CHECKED
 #error "compare struct gres_file with this release's gres_device_t, then raise SLURM_IS_CHECKED"
 #endif
-
-// How Slurm's private record of one device file begins, from 24.11 to 26.05.
-struct gres_file {
-  int unit;
-  int allocated;
-  uint32_t major;
-  uint32_t minor;
-};
 
 struct units {
   dev_t* first_files;

@@ -13,9 +13,9 @@
 #include "slurm/setup.h"
 
 // Slurm's own way to ask differs between releases; each daemon's entry points do not.
-__attribute__((weak)) void lock_slurmctld(void), slurmd_req(void), job_manager(void);
+__attribute__((weak)) void slurmctld_req(void), slurmd_req(void), job_manager(void);
 
-bool in_slurmctld(void) { return lock_slurmctld != NULL; }
+bool in_slurmctld(void) { return slurmctld_req != NULL; }
 bool in_slurmd(void) { return slurmd_req != NULL; }
 bool in_slurmstepd(void) { return job_manager != NULL; }
 

@@ -12,7 +12,7 @@
 #define SLURM_AT_LEAST(major, minor) (SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(major, minor, 0))
 
 // The private records that are read without a layout have been compared with these releases only.
-#define SLURM_IS_CHECKED (!SLURM_AT_LEAST(26, 6))
+#define SLURM_IS_CHECKED (!SLURM_AT_LEAST(26, 12))
 
 // For the arguments that a hook must take and does not need.
 #define UNUSED __attribute__((unused))
@@ -60,6 +60,8 @@ int gres_node_config_load(void* gres_conf, void* node_config, void** devices);
 void gres_send_stepd(void* buffer, void* devices);
 void gres_recv_stepd(void* buffer, void** devices);
 void gres_g_job_set_env(void* step, int node_index);
+void* gres_g_get_devices(void* gres, bool is_job, uint16_t accel_bind_type, char* tres_bind,
+                         int local_rank, void* step);
 
 __attribute__((noreturn, format(printf, 1, 2))) void slurm_fatal(const char* format, ...);
 

@@ -2,23 +2,10 @@
 
 #include <string.h>
 
+#include "slurm/layout.h"
 #include "slurm/prototypes.h"
 
-static const struct {
-  size_t job_size, magic, het_job_id, job_id, job_resrcs, job_state, network, nodes, state_reason,
-      switch_jobinfo, user_id, topo_jobinfo;
-  size_t resources_size, resources_nodes;
-  size_t step_job;
-  size_t array_job_id, array_task_id, het_job_offset;
-} layout = SLURM_RECORD_LAYOUT;
-
 static const uint32_t job_magic = 0xf0b7392c;
-
-static uint32_t* number_at(void* record, size_t offset) {
-  return (uint32_t*)((char*)record + offset);
-}
-
-static void** pointer_at(void* record, size_t offset) { return (void**)((char*)record + offset); }
 
 const char* job_record_mismatch(void* record) {
   if (slurm_xsize(record) != layout.job_size) return "its size differs";

@@ -1,5 +1,4 @@
-// The only code that looks inside Slurm's private job and step records. configure supplies their
-// layout from layout/known.tsv or from Slurm's source.
+// The only code that looks inside the controller's private job and step records.
 #pragma once
 
 #include <stdbool.h>

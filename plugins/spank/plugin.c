@@ -8,6 +8,7 @@
 #include "slurm/core.h"
 #include "slurm/daemon.h"
 #include "slurm/prototypes.h"
+#include "slurm/step_devices.h"
 #include "slurm/stepd.h"
 
 SPANK_PLUGIN(fabric, 1)
@@ -106,7 +107,8 @@ static void stop_job(uint32_t job_id) {
 int slurm_spank_init_post_opt(spank_t spank, UNUSED int count, UNUSED char** arguments) {
   if (!has_core) return ESPANK_SUCCESS;
   fabric_step_note_kind(kind_of(id_of(spank, S_JOB_STEPID)));
-  fabric_step_note_job(id_of(spank, S_JOB_ID), id_of(spank, S_JOB_UID));
+  fabric_step_note_job(id_of(spank, S_JOB_ID), id_of(spank, S_JOB_UID), id_of(spank, S_JOB_NNODES));
+  note_step_record_of(spank);
   const struct fabric_environment environment = environment_in(spank);
   return tell_core(FABRIC_STEP_PREPARES, &environment);
 }

@@ -1,4 +1,4 @@
-// The hooks that are peculiar to Slurm 25.11 and 26.05.
+// The hooks that are peculiar to Slurm 25.11 to 26.11.
 #include <stdlib.h>
 
 #include "api/controller.h"

@@ -5,6 +5,7 @@
 
 #include "slurm/core.h"
 #include "slurm/prototypes.h"
+#include "slurm/step_devices.h"
 #include "slurm/stepd.h"
 
 static bool in_step;
@@ -68,5 +69,6 @@ int switch_p_job_postfini(UNUSED void* step) {
 int switch_p_fs_init(void* step) {
   // The extern step has no GRES of its own. This has the GRES plugins report the job's.
   gres_g_job_set_env(step, 0);
+  note_step_record(step);
   return tell_core(FABRIC_JOB_NAMESPACE);
 }

@@ -1,5 +1,7 @@
 #include "api/step.h"
 
+#include <sys/sysmacros.h>
+
 #include <atomic>
 #include <cstdio>
 #include <utility>
@@ -19,6 +21,7 @@ using namespace fabric;
 
 static_assert(FABRIC_STEP_ENDS == static_cast<int>(StepEvent::ends));
 static_assert(FABRIC_EXTERN_STEP == static_cast<int>(StepKind::external));
+static_assert(FABRIC_OF_TASK == static_cast<int>(Holder::task));
 static_assert(FABRIC_SPANK_PLUGIN == static_cast<int>(Plugin::spank));
 
 namespace {
@@ -58,6 +61,20 @@ class CallerEnvironment : public Environment {
   fabric_environment calls_;
 };
 
+GivenDevices ask_for_devices(void* record, fabric_list_devices* list_devices, Holder holder,
+                             uint32_t local_rank) {
+  GivenDevices given;
+  const auto take = [](void* files, uint32_t major, uint32_t minor, bool has_it) {
+    refusing_on_failure(
+        [&] { (*static_cast<SlurmDevices*>(files))[makedev(major, minor)] |= has_it; });
+  };
+  const char* failure = list_devices(record, static_cast<fabric_holder>(holder), local_rank,
+                                     &given.whole_job, take, &given.files);
+  if (failure != nullptr)
+    throw Error("RdmaFollows=gpu cannot learn the step's GPUs: " + std::string(failure));
+  return given;
+}
+
 }  // namespace
 
 void fabric_step_note_setup(const fabric_slurm_setup* setup) {
@@ -68,11 +85,18 @@ void fabric_step_note_kind(fabric_step_kind kind) {
   refusing_on_failure([&] { step().add_facts().kind = static_cast<StepKind>(kind); });
 }
 
-void fabric_step_note_job(uint32_t job_id, uint32_t user_id) {
+void fabric_step_note_job(uint32_t job_id, uint32_t user_id, uint32_t step_node_count) {
   refusing_on_failure([&] {
     StepFacts& facts = step().add_facts();
     facts.job_id = job_id;
     facts.user_id = user_id;
+    facts.node_count = step_node_count;
+  });
+}
+
+void fabric_step_note_record(void* record, fabric_list_devices* list_devices) {
+  refusing_on_failure([&] {
+    step().add_facts().given_devices = std::bind_front(ask_for_devices, record, list_devices);
   });
 }
 
@@ -144,9 +168,8 @@ int fabric_step_handle(fabric_step_event event, fabric_plugin sender,
 
 void fabric_step_show_warning() {
   guarded([] {
-    const std::string warning = step().take_warning();
-    if (warning.empty()) return;
-    dprintf(STDERR_FILENO, "slurm-fabric: warning: %s\n", printable(warning).c_str());
+    for (const std::string& warning : step().take_warnings())
+      dprintf(STDERR_FILENO, "slurm-fabric: warning: %s\n", printable(warning).c_str());
   });
 }
 

@@ -30,9 +30,17 @@ struct fabric_environment {
   int (*set)(void* context, const char* name, const char* value); /* NULL unsets it */
 };
 
+/* Calls `take` for each device file of each GRES on the node, with whether the holder has it. Gives
+ * NULL, or why it cannot. */
+enum fabric_holder { FABRIC_OF_JOB, FABRIC_OF_STEP, FABRIC_OF_TASK };
+typedef void fabric_take_device(void* context, uint32_t major, uint32_t minor, bool given);
+typedef const char* fabric_list_devices(void* step, enum fabric_holder holder, uint32_t local_rank,
+                                        bool* whole_job, fabric_take_device* take, void* context);
+
 void fabric_step_note_setup(const struct fabric_slurm_setup* setup);
 void fabric_step_note_kind(enum fabric_step_kind kind);
-void fabric_step_note_job(uint32_t job_id, uint32_t user_id);
+void fabric_step_note_job(uint32_t job_id, uint32_t user_id, uint32_t step_node_count);
+void fabric_step_note_record(void* step, fabric_list_devices* list_devices);
 void fabric_step_note_channel_option(const char* option);
 void fabric_step_note_device_table(const char* table, size_t size);
 void fabric_step_note_units(const char* gres, const uint32_t* units, size_t count);

@@ -157,6 +157,8 @@ void Allocator::follow_growth(GrantHandle handle, Time now) {
   const std::string added = nodes_beyond(grant, job->nodes);
   if (added.empty()) return ledger_.replace(*job, grant, now);
 
+  // The job that gave up those nodes has only just ended.
+  ledger_.release_gone_jobs(now, true);
   const Placement placement = domains_.place(added);
   const std::vector<DomainId> own = domains_.place(grant.parts[0].nodes).domains;
   // Until the pools are up to date, which this call may be in no position to see to, none is known

@@ -43,6 +43,11 @@ std::vector<Command> all_commands() {
   constexpr OptionSpec kSince{"since", "TIME", "from this time, written as for sacct"};
   constexpr OptionSpec kUntil{"until", "TIME", "up to this time"};
   constexpr OptionSpec kOutput{"output", "FILE", "replace FILE at one stroke, and print nothing"};
+  constexpr OptionSpec kNodelist{"nodelist", "NODES",
+                                 "test these, and not the idle nodes of one clique"};
+  constexpr OptionSpec kPartition{"partition", "NAME", "submit the jobs there"};
+  constexpr OptionSpec kTimeout{"timeout", "SECONDS", "give up after this long, and not 120"};
+  constexpr OptionSpec kHold{"hold", "", "be the batch script"};
   // clang-format off
   return {
       {"probe", "", 0, "show the node's fabric hardware",
@@ -51,8 +56,15 @@ std::vector<Command> all_commands() {
        features_command, {kConf, kJson, kNode, kFabricConf, kSysroot, kHelp}},
       {"gres", " [NAME...]", SIZE_MAX, "print gres.conf lines for " + join(gres_names(), ", "),
        gres_command, {kNoCores, kJson, kNode, kFabricConf, kSysroot, kHelp}},
+      {"topo", "", 0, "show each GPU with its nearest RDMA adapters",
+       topo_command, {kJson, kNode, kFabricConf, kSysroot, kHelp}},
       {"check", "", 0, "look for faults; exit 0 (none), 1 (warning), 2 (critical) or 3 (unchecked)",
        check_command, {kUpdate, kDrain, kJson, kNode, kFabricConf, kSysroot, kHelp}},
+      {"verify", " [-- SBATCH_OPTION...]", SIZE_MAX,
+       "prove isolation and connectivity with real jobs; exit 0 (ok), 1 (incomplete) or 2 (failed)",
+       verify_command, {kNodelist, kPartition, kTimeout, kJson, kHelp}},
+      {"verify-agent", " NAME", 1, "do the work of sfabric verify; its jobs run this",
+       verify_agent_command, {kHold, kHelp}, false},
       {"channels", "", 0, "list the jobs on this node and their IMEX channels",
        channels_command, {kJson, kHelp}},
       {"status", "", 0, "show the cluster's pools, the jobs in trouble and the unhealthy nodes",
@@ -100,7 +112,7 @@ std::string command_help(const Command& command) {
 }
 
 int run_command(const Command& command, const std::vector<std::string>& words, Console& console) {
-  const bool is_check = command.run == check_command;
+  const bool is_check = command.run == check_command || command.run == verify_command;
   try {
     const Options options(words, command.options);
     if (options.has("help")) {

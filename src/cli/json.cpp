@@ -142,7 +142,7 @@ Json of_interface(const InfinibandInterface& interface) {
 }  // namespace
 
 std::string probe_json(const Inventory& inventory) {
-  const auto& [imex, rdma, idxd, drm, failures] = inventory;
+  const auto& [imex, rdma, idxd, drm, pci_gpus, failures] = inventory;
   return document(
       {{"imex", of_imex(imex)},
        {"rdma",

@@ -22,5 +22,5 @@ int main(int argc, char** argv) {
   if (!written) console.note(SystemError("write the output", errno).what());
   fputs(console.err.c_str(), stderr);
   if (written) return status;
-  return words[0] == "check" ? kExitUnchecked : kExitFailure;
+  return words[0] == "check" || words[0] == "verify" ? kExitUnchecked : kExitFailure;
 }

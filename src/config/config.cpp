@@ -22,6 +22,14 @@ std::vector<std::string> Config::expected_features(std::string_view node) const 
   return features;
 }
 
+Pairing Config::pairing_of(std::string_view node, const Inventory& inventory) const {
+  std::vector<PairingRule> rules;
+  for (const AdapterLine& line : adapter_lines) {
+    if (line.nodes.contains(node)) rules.push_back(line.rule);
+  }
+  return pair_adapters(inventory, gres_settings("rdma"), rules);
+}
+
 std::string Config::domain_of(std::string_view node) const {
   for (const DomainConfig& domain : domains) {
     if (domain.nodes.contains(node)) return domain.name;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "config/node_choice.h"
-#include "families/family.h"
+#include "families/pairing.h"
 
 namespace fabric {
 
@@ -29,6 +29,11 @@ struct Expectation {
   NodeChoice nodes = {.all = true};
 };
 
+struct AdapterLine {
+  PairingRule rule;
+  NodeChoice nodes = {.all = true};
+};
+
 struct Config {
   std::string path;                   // the file that was read; empty if there was none
   std::vector<std::string> included;  // as its Include lines name them
@@ -45,15 +50,18 @@ struct Config {
   std::string imex_daemon_config = "/etc/nvidia-imex/config.cfg";
   uint32_t imex_daemon_timeout_seconds = 60;
   bool soft_rdma = false;
+  NodeChoice rdma_follows_gpu;
   std::string status_dir;  // empty for StateSaveLocation
   uint32_t history_keep_seconds = 90 * 24 * 3600;
   std::vector<DomainConfig> domains;
   std::vector<GresConfig> gres;
   std::vector<Expectation> expectations;
+  std::vector<AdapterLine> adapter_lines;
 
   // The defaults if no line names that GRES.
   GresConfig gres_settings(std::string_view name) const;
   std::vector<std::string> expected_features(std::string_view node) const;
+  Pairing pairing_of(std::string_view node, const Inventory& inventory) const;
   // Empty for a node that no ImexDomain line lists.
   std::string domain_of(std::string_view node) const;
 };

@@ -28,6 +28,11 @@ Lines shared_settings(const Config& config) {
   return lines;
 }
 
+std::string text_of(const PairingRule& rule) {
+  return "RdmaAdapter=" + join(rule.adapters, ",") +
+         " Gpu=" + (rule.gpus.empty() ? "shared" : join(rule.gpus, ","));
+}
+
 void add_for(const NodeChoice& nodes, const std::string& start, Lines& lines) {
   if (!nodes.text().empty()) lines.push_back(start + " Nodes=" + nodes.text());
 }
@@ -58,6 +63,9 @@ Lines describe_for_nodes(const Config& config) {
   for (const Expectation& expectation : config.expectations) {
     add_for(expectation.nodes, "Expect=" + join(expectation.features, ","), lines);
   }
+  add_for(config.rdma_follows_gpu, "RdmaFollows=gpu", lines);
+  for (const AdapterLine& line : config.adapter_lines)
+    add_for(line.nodes, text_of(line.rule), lines);
   return lines;
 }
 
@@ -66,6 +74,10 @@ Lines describe_for_node(const Config& config, std::string_view node) {
   if (config.domain_of(node) == kNoDomain) lines.emplace_back("ImexDomain=none");
   for (const std::string& feature : config.expected_features(node))
     lines.push_back("Expect=" + feature);
+  if (config.rdma_follows_gpu.contains(node)) lines.emplace_back("RdmaFollows=gpu");
+  for (const AdapterLine& line : config.adapter_lines) {
+    if (line.nodes.contains(node)) lines.push_back(text_of(line.rule));
+  }
   std::ranges::sort(lines);
   return lines;
 }

@@ -18,7 +18,7 @@ constexpr bool NodeSettings::*kFlags[] = {
 }  // namespace
 
 std::string NodeSettings::encode() const {
-  const bool needs_version_2 = fence_required || !daemon_config.empty();
+  const bool needs_version_2 = fence_required || !daemon_config.empty() || !pairs.empty();
   WireWriter out(kFormat, needs_version_2 ? 2 : 1);
   out.text(node_name);
   out.text(cgroup_root);
@@ -28,6 +28,7 @@ std::string NodeSettings::encode() const {
     out.u8(fence_required ? 1 : 0);
     out.text(daemon_config);
     out.u32(daemon_timeout_seconds);
+    out.text(pairs);
   }
   return std::move(out).finish();
 }
@@ -43,6 +44,7 @@ NodeSettings NodeSettings::decode(std::string_view bytes) {
     settings.fence_required = in.u8() != 0;
     settings.daemon_config = in.text();
     settings.daemon_timeout_seconds = in.u32();
+    settings.pairs = in.text();
   }
   in.finish();
   return settings;
@@ -57,7 +59,7 @@ void save_settings(const NodeSettings& settings) {
 
 std::optional<NodeSettings> load_settings() {
   const Fd folder = open_state_folder();
-  const auto bytes = folder ? read_file_at(folder, kFile, 1 << 16) : std::nullopt;
+  const auto bytes = folder ? read_file_at(folder, kFile, 1 << 24) : std::nullopt;
   if (!bytes) return std::nullopt;
   return NodeSettings::decode(*bytes);
 }

@@ -28,6 +28,7 @@ struct NodeSettings {
   bool fence_required = false;  // every step has a cgroup to fence
   std::string daemon_config;    // empty unless ImexDaemon=job
   uint32_t daemon_timeout_seconds = 0;
+  std::string pairs;  // an encoded PairTable; empty unless adapters follow GPUs here
 
   std::string encode() const;
   static NodeSettings decode(std::string_view bytes);

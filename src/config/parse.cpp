@@ -45,6 +45,10 @@ constexpr GlobalKey kGlobalKeys[] = {
        if (c.imex_daemon_timeout_seconds == 0) v.reject("at least one second");
      }},
     {"SoftRdma", [](Config& c, const Value& v) { c.soft_rdma = v.yes_or_no(); }},
+    {"RdmaFollows",
+     [](Config& c, const Value& v) {
+       c.rdma_follows_gpu = {.all = v.one_of({"none", "gpu"}) == "gpu"};
+     }},
     {"StatusDir", [](Config& c, const Value& v) { c.status_dir = v.absolute_path(); }},
     {"HistoryKeep", [](Config& c, const Value& v) { c.history_keep_seconds = v.seconds(3660); }},
 };
@@ -54,6 +58,14 @@ std::string list_feature_prefixes() {
   for (const Family& family : all_families()) prefixes.emplace_back(family.feature_prefix);
   prefixes.erase(std::unique(prefixes.begin(), prefixes.end()), prefixes.end());
   return join({prefixes.begin(), prefixes.end() - 1}, ", ") + " or " + prefixes.back();
+}
+
+// As the kernel spells it, or empty. lspci leaves out the domain, and nvidia-smi pads it.
+std::string as_pci_address(std::string_view written) {
+  std::string address = to_lower(written);
+  if (std::ranges::count(address, ':') == 1) address.insert(0, "0000:");
+  while (address.size() > 12 && address[0] == '0') address.erase(0, 1);
+  return is_pci_address(address) ? address : "";
 }
 
 // Builds a Config from lines, and remembers enough of them to report conflicts.
@@ -77,7 +89,9 @@ class Reader {
     if (const auto name = find_value(line, "ImexDomain")) return read_domain(line, *name);
     if (const auto name = find_value(line, "Gres")) return read_gres(line, *name);
     if (const auto features = find_value(line, "Expect")) return read_expectation(line, *features);
-    read_globals(line, {"ImexDomain", "Gres", "Expect", "Include FILE"});
+    if (const auto names = find_value(line, "RdmaAdapter")) return read_adapter(line, *names);
+    if (find_value(line, "RdmaFollows") && find_value(line, "Nodes")) return read_follows(line);
+    read_globals(line, {"ImexDomain", "Gres", "Expect", "RdmaAdapter", "Include FILE"});
   }
 
   void read_parameters(ConfigLine line) {
@@ -208,6 +222,34 @@ class Reader {
     }
     if (const auto nodes = find_value(line, "Nodes")) expectation.nodes = read_nodes(line, *nodes);
     config_.expectations.push_back(std::move(expectation));
+  }
+
+  void read_follows(const ConfigLine& line) {
+    allow_only(line, {"RdmaFollows", "Nodes"});
+    reject_repeat(line, "RdmaFollows");
+    find_value(line, "RdmaFollows")->one_of({"gpu"});
+    config_.rdma_follows_gpu = read_nodes(line, *find_value(line, "Nodes"));
+  }
+
+  void read_adapter(const ConfigLine& line, const Value& names) {
+    allow_only(line, {"RdmaAdapter", "Gpu", "Nodes"});
+    const auto gpus = find_value(line, "Gpu");
+    if (!gpus) throw Error(line.place + ": RdmaAdapter needs Gpu=, with PCI addresses or shared");
+    AdapterLine adapter;
+    for (const std::string_view name : split(names.text(), ", \t")) {
+      const std::string address = as_pci_address(name);
+      adapter.rule.adapters.push_back(address.empty() ? std::string(name) : address);
+    }
+    if (adapter.rule.adapters.empty() || !has_only(names.text(), "-_.:, \t"))
+      names.reject("adapters' names or PCI addresses, separated by commas");
+    if (!equals_ignoring_case(gpus->text(), "shared")) {
+      for (const std::string_view gpu : split(gpus->text(), ", \t"))
+        adapter.rule.gpus.push_back(as_pci_address(gpu));
+      if (adapter.rule.gpus.empty() || std::ranges::count(adapter.rule.gpus, "") > 0)
+        gpus->reject("shared, or PCI addresses such as 0000:18:00.0, separated by commas");
+    }
+    if (const auto nodes = find_value(line, "Nodes")) adapter.nodes = read_nodes(line, *nodes);
+    config_.adapter_lines.push_back(std::move(adapter));
   }
 
   Config& config_;

@@ -57,7 +57,11 @@ constexpr Family kFamilies[] = {
                       [](const SysDir& root, Inventory& found) { found.idxd = probe_idxd(root); }),
     work_queue_family("iaa", "iax", nullptr),  // the probe above finds both kinds
     {.feature_prefix = "drm",
-     .probe = [](const SysDir& root, Inventory& found) { found.drm = probe_drm(root); },
+     .probe =
+         [](const SysDir& root, Inventory& found) {
+           found.drm = probe_drm(root);
+           found.gpus = probe_pci_gpus(root, found.drm);
+         },
      .add_features = add_render_features,
      .gres = "render",
      .own_key = "Alias",
@@ -70,13 +74,6 @@ constexpr Family kFamilies[] = {
      .pci_address = [](const SysDir& root, const Family&,
                        const std::string& name) { return render_node_address(root, name); }},
 };
-
-// Addresses have a fixed width but for the domain, and are hexadecimal: natural order is wrong.
-bool bus_order(const Unit& a, const Unit& b) {
-  const std::string& first = a.pci.address;
-  const std::string& second = b.pci.address;
-  return first.size() != second.size() ? first.size() < second.size() : first < second;
-}
 
 }  // namespace
 
@@ -117,7 +114,7 @@ std::vector<Unit> units_of(const GresConfig& settings, const Inventory& inventor
                            const std::set<std::string>& withheld) {
   std::vector<Unit> units = family_of_gres(settings.name).units(inventory, settings);
   std::erase_if(units, [&](const Unit& unit) { return withheld.contains(unit.nodes[0].path); });
-  std::stable_sort(units.begin(), units.end(), bus_order);
+  std::ranges::stable_sort(units, in_bus_order, &Unit::pci);
   return units;
 }
 

@@ -49,6 +49,7 @@ struct HeldUnit {
   std::string type;       // empty if an older slurmd made the table
   std::string node_name;  // of its first node
   std::vector<uint32_t> ports;
+  bool is_far = false;  // from the GPUs that the task is bound to
 };
 
 // What a step, or one of its tasks, has of one family.

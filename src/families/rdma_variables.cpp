@@ -1,6 +1,7 @@
 #include "families/rdma_variables.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "families/site_files.h"
 #include "os/network.h"
@@ -85,7 +86,13 @@ void set_rdma_variables(const SysDir& root, const Holding& holding, Environment&
   const auto ports =
       holding.may_launch_remotely ? std::vector<std::string>() : active_port_names(root, holding);
   suggest(environment, {.name = "NCCL_IB_HCA", .value = nccl_list(root, ports)});
-  suggest(environment, {.name = "UCX_NET_DEVICES", .value = ucx_list(root, holding, ports)});
+  // NCCL finds each GPU's nearest by itself, and needs the others to reach other rails.
+  Holding near = holding;
+  const bool is_bound = std::erase_if(near.units, std::mem_fn(&HeldUnit::is_far)) > 0;
+  const auto near_ports = is_bound ? active_port_names(root, near) : ports;
+  suggest(environment, {.name = "UCX_NET_DEVICES",
+                        .value = near_ports.empty() ? ucx_list(root, holding, ports)
+                                                    : ucx_list(root, near, near_ports)});
   narrow_enroot_list(root, holding, environment);
 }
 

@@ -29,7 +29,7 @@ Clique parse_clique(std::string_view output) {
   std::set<std::string> ids;
   for (const std::string_view line : split(output, "\r\n")) ids.insert(clique_of_gpu(line));
   if (ids.size() > 1) return {.reason = "the GPUs are not all in one NVLink clique", .fault = true};
-  if (ids.empty() || ids.begin()->empty()) return {.reason = "the GPUs are in no NVLink fabric"};
+  if (ids.empty() || ids.begin()->empty()) return {.reason = kNoFabricReason};
   return {.id = *ids.begin()};
 }
 

@@ -8,6 +8,8 @@
 
 namespace fabric {
 
+constexpr const char* kNoFabricReason = "the GPUs are in no NVLink fabric";
+
 struct Clique {
   std::string id;      // "CLUSTER-UUID.CLIQUE"; a clique's number alone is not unique
   std::string reason;  // why there is none

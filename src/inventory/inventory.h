@@ -8,6 +8,7 @@
 #include "inventory/idxd.h"
 #include "inventory/imex_driver.h"
 #include "inventory/imex_tools.h"
+#include "inventory/pci_gpus.h"
 #include "inventory/rdma.h"
 #include "os/sys_dir.h"
 
@@ -24,6 +25,7 @@ struct Inventory {
   RdmaInventory rdma;
   IdxdInventory idxd;
   DrmInventory drm;
+  std::vector<PciGpu> gpus;
   ReadFailures failures;  // the values of these files are unknown above
 };
 

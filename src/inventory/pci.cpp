@@ -55,6 +55,7 @@ PciFunction read_pci_function(const SysDir& folder) {
       .driver = folder.link_name("driver").value_or(""),
       .numa_node = read_number(folder, "numa_node"),
       .local_cpus = read_text(folder, "local_cpulist"),
+      .path = folder.path(),
   };
 }
 

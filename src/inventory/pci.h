@@ -22,10 +22,17 @@ struct PciFunction {
   std::string driver;
   std::optional<uint32_t> numa_node;
   std::string local_cpus;  // the kernel's list: "0-15,32-47"
+  std::string path;        // in sysfs, where it names the root bus and each bridge above
 
   // The address without the function's number.
   std::string slot() const { return address.substr(0, address.rfind('.')); }
 };
+
+// Addresses have a fixed width but for the domain, and are hexadecimal: natural order is wrong.
+inline bool in_bus_order(const PciFunction& a, const PciFunction& b) {
+  return a.address.size() != b.address.size() ? a.address.size() < b.address.size()
+                                              : a.address < b.address;
+}
 
 // The PCI function that a sysfs device is or hangs off; failing that, the device itself.
 SysDir find_pci_folder(SysDir device);

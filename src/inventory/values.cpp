@@ -118,8 +118,9 @@ std::optional<std::vector<uint32_t>> parse_cpu_list(std::string_view text) {
 std::optional<uint32_t> parse_keyed_number(std::string_view text, std::string_view key) {
   for (const std::string_view line : split(text, "\n")) {
     if (!line.starts_with(key)) continue;
-    const auto words = split(line, ": \t\r");
-    if (words.size() == 2 && words[0] == key) return parse_u32(words[1]);
+    const std::string_view rest = line.substr(key.size());
+    const auto words = split(rest, ": \t\r");
+    if (words.size() == 1 && words[0].data() != rest.data()) return parse_u32(words[0]);
   }
   return std::nullopt;
 }

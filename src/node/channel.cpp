@@ -17,7 +17,9 @@ void decide(const StepFacts& facts, StepPlan& plan) {
   const Channel channel = choose_step_channel(grant, node, position);
   require_driver_has(channel, plan.node.driver_channel_count);
   plan.channel = channel;
-  if (position != 0 && !grant.excludes(node)) plan.warning = grant.warning;
+  // A node that never takes a channel has not missed one, but a job may have grown onto this.
+  const bool concerned = !grant.excludes(node) || !grant.parts.empty();
+  if (position != 0 && concerned && !grant.warning.empty()) plan.warnings.push_back(grant.warning);
 }
 
 }  // namespace
@@ -25,7 +27,9 @@ void decide(const StepFacts& facts, StepPlan& plan) {
 void StepChannel::plan(const StepFacts& facts, StepPlan& plan) {
   // Hidden first, so that a refusal leaves the folder empty.
   if (plan.node.major) plan.view.folders.push_back(channel_folder_name());
+  if (plan.node.major) plan.fence[*plan.node.major] = {};
   decide(facts, plan);
+  if (plan.node.major && plan.channel != kNoChannel) plan.fence[*plan.node.major] = {plan.channel};
   if (plan.node.major) plan_channel(plan.view, *plan.node.major, plan.channel);
 }
 

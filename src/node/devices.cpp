@@ -17,29 +17,42 @@ bool is_denied(const Device& device) {
   return faccessat(AT_FDCWD, path.c_str(), R_OK, 0) < 0 && errno == EPERM;
 }
 
-// A batch script or an interactive shell may start processes over ssh, with its own variables.
+void set_variables_for(const Family& family, const DeviceTable* table,
+                       const std::vector<uint32_t>& units, bool may_launch_remotely,
+                       Environment& environment) {
+  if (family.set_variables == nullptr) return;
+  Holding holding = table != nullptr ? holding_of(table->devices_for(units)) : Holding();
+  holding.may_launch_remotely = may_launch_remotely;
+  family.set_variables(SysDir::open_root(), holding, environment);
+}
+
+void warn_of_tcp(const StepFacts& facts, StepPlan& plan) {
+  const auto adapters = facts.units.find("rdma");
+  if (facts.kind != StepKind::srun || facts.node_count < 2 || adapters == facts.units.end() ||
+      !adapters->second.empty())
+    return;
+  plan.warnings.emplace_back(
+      "this step spans nodes with no RDMA adapter, so it will use TCP; ask for --gres=rdma:1");
+}
+
+}  // namespace
+
 bool spans_nodes(const Environment& environment) {
   return environment.get("SLURM_JOB_NUM_NODES").value_or("1") != "1" ||
          environment.get("SLURM_HET_SIZE");
 }
 
-void set_variables_for(const Family& family, const DeviceTable* table,
-                       const std::vector<uint32_t>& units, bool may_launch_remotely,
-                       Environment& environment) {
-  if (family.set_variables == nullptr) return;
-  Holding holding = {.has_view = table != nullptr, .may_launch_remotely = may_launch_remotely};
-  for (const Device* device :
-       table != nullptr ? table->devices_for(units) : std::vector<const Device*>()) {
+Holding holding_of(const std::vector<const Device*>& devices) {
+  Holding holding = {.has_view = true};
+  for (const Device* device : devices) {
     holding.units.push_back(
         {.name = device->name,
          .type = device->type,
          .node_name = device->entries.empty() ? "" : device->entries[0].path_in_folder(),
          .ports = device->ports});
   }
-  family.set_variables(SysDir::open_root(), holding, environment);
+  return holding;
 }
-
-}  // namespace
 
 void StepDevices::plan(const StepFacts& facts, StepPlan& plan) {
   // Hidden first, so that a failure below leaves no folder as the host has it.
@@ -55,6 +68,7 @@ void StepDevices::plan(const StepFacts& facts, StepPlan& plan) {
     }
     plan_devices(plan.view, table, devices);
   }
+  warn_of_tcp(facts, plan);
 }
 
 void StepDevices::plan_task(const StepFacts& facts, StepPlan& plan) {

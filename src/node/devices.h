@@ -21,6 +21,12 @@ class StepDevices : public Resource {
   SharedCount confined_tasks_;
 };
 
+Holding holding_of(const std::vector<const Device*>& devices);
+
+// A batch script or an interactive shell of such a job may start processes over ssh, with its own
+// variables.
+bool spans_nodes(const Environment& environment);
+
 // Apart from the plan, since Slurm asks each GRES for its variables before the facts are complete.
 // `whole_job` is for a step that has all of the job's units on this node, as a batch step does.
 void export_device_variables(const StepFacts& facts, const std::string& gres, bool whole_job,

@@ -8,10 +8,12 @@
 namespace fabric {
 namespace {
 
-bool is_wanted(const NodeState& node) { return node.settings.fence && node.major; }
+bool is_wanted(const NodeState& node) {
+  return node.settings.fence && (node.major || !node.settings.pairs.empty());
+}
 
 std::string explain(const std::string& cause) {
-  return "the step cannot be fenced to its IMEX channel: " + cause +
+  return "the step cannot be fenced to its own devices: " + cause +
          "; an administrator can mend that or set ImexFence=no";
 }
 
@@ -22,8 +24,7 @@ void Fence::attach(const StepPlan& plan) {
   const Fd cgroup = open_folder(plan.node.settings.cgroup_root + cgroup_);
   keeps_job_program_ = keep_parents_programs(cgroup);
   if (progress_->attached) return;
-  restrict_major(cgroup, plan.node.major.value(),
-                 plan.channel != kNoChannel ? std::optional(plan.channel) : std::nullopt);
+  restrict_devices(cgroup, plan.fence);
   *progress_ = {.attached = true, .channel = plan.channel};
 }
 

@@ -1,4 +1,5 @@
-// Has the kernel refuse a step every channel but its own, wherever a node for one may lie.
+// Has the kernel refuse a step the channels and adapters of others, wherever a node for one may
+// lie.
 #pragma once
 
 #include <string>

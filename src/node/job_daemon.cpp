@@ -39,9 +39,7 @@ void JobDaemon::plan(const StepFacts& facts, StepPlan& plan) {
   const std::string group = group_of(plan);
   if (group.empty() || facts.kind == StepKind::external) return;
   const std::string& node = plan.node.settings.node_name;
-  const auto warn = [&](const std::string& text) {
-    plan.warning += (plan.warning.empty() ? "" : "; ") + text;
-  };
+  const auto warn = [&](const std::string& text) { plan.warnings.push_back(text); };
   if (HostList(group).size() == 1)
     return warn("no other node of this job is in the NVLink domain of " + node +
                 ", so it has no multi-node NVLink");

@@ -141,6 +141,8 @@ void Lifecycle::export_variables(Environment& environment) {
   for (const auto& resource : resources_) resource->set_variables(facts_, plan(), environment);
 }
 
-std::string Lifecycle::take_warning() { return std::exchange(warned_, true) ? "" : plan().warning; }
+std::vector<std::string> Lifecycle::take_warnings() {
+  return std::exchange(warned_, true) ? std::vector<std::string>() : plan().warnings;
+}
 
 }  // namespace fabric

@@ -38,7 +38,7 @@ class Lifecycle {
 
   void export_variables(Environment& environment);
   // Empty after the first time.
-  std::string take_warning();
+  std::vector<std::string> take_warnings();
 
  private:
   struct Refusal {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,8 +10,9 @@
 
 #include "config/node_settings.h"
 #include "families/environment.h"
+#include "os/device_filter.h"
 #include "slurm_files/slurm_setup.h"
-#include "view/device_table.h"
+#include "view/pair_table.h"
 #include "view/plan.h"
 
 namespace fabric {
@@ -32,6 +34,13 @@ enum class StepKind : uint8_t {
   external,  // the extern step, which has no task but those that ssh brings
 };
 
+enum class Holder : uint8_t { job, step, task };
+
+struct GivenDevices {
+  SlurmDevices files;
+  bool whole_job = false;  // the step has all that the job has on this node, as a batch step does
+};
+
 // What the plugins have learned. They may add to it at any time.
 struct StepFacts {
   SlurmSetup slurm;
@@ -42,7 +51,10 @@ struct StepFacts {
   std::optional<std::string> channel_option;           // --imex-channel, unchecked
   std::map<std::string, DeviceTable> tables;           // by GRES
   std::map<std::string, std::vector<uint32_t>> units;  // by GRES; the step may have none
-  uint32_t local_rank = 0;                             // in a task
+  // Asks Slurm, so only RdmaFollows pays for it.
+  std::function<GivenDevices(Holder, uint32_t local_rank)> given_devices;
+  uint32_t node_count = 1;
+  uint32_t local_rank = 0;               // in a task
   bool tasks_share_a_container = false;  // which gets the view of whichever task starts it
   bool mounts_are_settled = false;  // no plugin will mount anything more on the host for this step
 };
@@ -60,8 +72,11 @@ struct StepPlan {
   std::string grant;
   Channel channel = kNoChannel;
   Plan view;
+  DeviceRules fence;
   std::map<std::string, std::vector<uint32_t>> task_units;  // by GRES, where a task has only some
-  std::string warning;                                      // for the user
+  bool awaits_gpus = false;                                 // without which it has no adapter
+  Holding adapters;                                         // that follow its GPUs
+  std::vector<std::string> warnings;                        // for the user
 };
 
 // One thing that a step needs. Any function may be called again. An Error refuses the step.

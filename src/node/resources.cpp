@@ -5,6 +5,7 @@
 #include "node/fence.h"
 #include "node/grant_file.h"
 #include "node/job_daemon.h"
+#include "node/near_adapters.h"
 #include "node/view.h"
 
 namespace fabric {
@@ -14,6 +15,7 @@ Lifecycle::Resources make_step_resources() {
   resources.push_back(std::make_unique<GrantFile>());
   resources.push_back(std::make_unique<StepChannel>());
   resources.push_back(std::make_unique<StepDevices>());
+  resources.push_back(std::make_unique<NearAdapters>());
   resources.push_back(std::make_unique<Fence>());
   resources.push_back(std::make_unique<StepView>());
   resources.push_back(std::make_unique<JobDaemon>());

@@ -26,15 +26,17 @@ int bpf(bpf_cmd command, bpf_attr& attribute) {
   return static_cast<int>(syscall(SYS_bpf, command, &attribute, sizeof attribute));
 }
 
-std::vector<bpf_insn> assemble(uint32_t major, std::optional<uint32_t> allowed_minor) {
+std::vector<bpf_insn> assemble(const DeviceRules& rules) {
   std::vector<bpf_insn> code;
   const auto load = [&](size_t field) {
     code.push_back({BPF_LDX | BPF_MEM | BPF_W, BPF_REG_2, BPF_REG_1, static_cast<int16_t>(field)});
   };
-  const auto allow_if = [&](uint8_t comparison, uint32_t value) {
+  const auto skip_if = [&](uint8_t comparison, uint32_t value, size_t instructions) {
     const auto opcode = static_cast<uint8_t>(BPF_JMP | comparison);
-    code.push_back({opcode, BPF_REG_2, 0, 0, static_cast<int32_t>(value)});
+    code.push_back(
+        {opcode, BPF_REG_2, 0, static_cast<int16_t>(instructions), static_cast<int32_t>(value)});
   };
+  constexpr size_t kVerdictSize = 2;
   const auto verdict = [&](bool allow) {
     code.push_back({BPF_ALU64 | BPF_MOV, BPF_REG_0, 0, 0, allow ? 1 : 0});
     code.push_back({BPF_JMP | BPF_EXIT});
@@ -42,18 +44,15 @@ std::vector<bpf_insn> assemble(uint32_t major, std::optional<uint32_t> allowed_m
 
   load(offsetof(bpf_cgroup_dev_ctx, access_type));
   code.push_back({BPF_ALU | BPF_AND, BPF_REG_2, 0, 0, 0xffff});  // the low half is the device type
-  allow_if(BPF_JNE, BPF_DEVCG_DEV_CHAR);
-  load(offsetof(bpf_cgroup_dev_ctx, major));
-  allow_if(BPF_JNE, major);
-  if (allowed_minor) {
+  skip_if(BPF_JEQ, BPF_DEVCG_DEV_CHAR, kVerdictSize);
+  verdict(true);
+  for (const auto& [major, minors] : rules) {
+    load(offsetof(bpf_cgroup_dev_ctx, major));
+    skip_if(BPF_JNE, major, 1 + minors.size() + kVerdictSize);
     load(offsetof(bpf_cgroup_dev_ctx, minor));
-    allow_if(BPF_JEQ, *allowed_minor);
-  }
-  verdict(false);
-  for (size_t at = 0; at < code.size(); ++at) {
-    if (code[at].code == (BPF_JMP | BPF_JNE) || code[at].code == (BPF_JMP | BPF_JEQ)) {
-      code[at].off = static_cast<int16_t>(code.size() - at - 1);
-    }
+    for (size_t at = 0; at < minors.size(); ++at)
+      skip_if(BPF_JEQ, minors[at], minors.size() - at - 1 + kVerdictSize);
+    verdict(false);
   }
   verdict(true);
   return code;
@@ -121,8 +120,8 @@ bool keep_parents_programs(const Fd& cgroup) {
   return parent_has_one;
 }
 
-void restrict_major(const Fd& cgroup, uint32_t major, std::optional<uint32_t> allowed_minor) {
-  attach(cgroup, load_program(assemble(major, allowed_minor)));
+void restrict_devices(const Fd& cgroup, const DeviceRules& rules) {
+  attach(cgroup, load_program(assemble(rules)));
 }
 
 }  // namespace fabric

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <map>
+#include <vector>
 
 #include "os/fd.h"
 
@@ -13,8 +14,11 @@ namespace fabric {
 // parent itself had any.
 bool keep_parents_programs(const Fd& cgroup);
 
-// From now on the cgroup and those below it can open or create no character device of this major
-// but the one minor. It lasts as long as the cgroup. Call keep_parents_programs first.
-void restrict_major(const Fd& cgroup, uint32_t major, std::optional<uint32_t> allowed_minor);
+// For each major of a character device, the minors that stay open.
+using DeviceRules = std::map<uint32_t, std::vector<uint32_t>>;
+
+// From now on the cgroup and those below it can open or create no other device of those majors. It
+// lasts as long as the cgroup. Call keep_parents_programs first.
+void restrict_devices(const Fd& cgroup, const DeviceRules& rules);
 
 }  // namespace fabric

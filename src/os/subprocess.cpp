@@ -26,15 +26,16 @@ constexpr milliseconds kTimeToDie{200};
 
 // Returns an error number. The child gets a process group of its own and nothing of our state.
 int spawn(pid_t& pid, const std::string& path, std::vector<std::string> command, int input,
-          int output) {
+          int output, Errors errors) {
   std::vector<char*> arguments(command.size() + 1);
   std::transform(command.begin(), command.end(), arguments.begin(),
                  [](std::string& word) { return word.data(); });
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  for (const auto& [given, standard] :
-       {std::pair(output, STDOUT_FILENO), {input, STDIN_FILENO}, {-1, STDERR_FILENO}}) {
+  for (const auto& [given, standard] : {std::pair(output, STDOUT_FILENO),
+                                        {input, STDIN_FILENO},
+                                        {errors == Errors::dropped ? -1 : output, STDERR_FILENO}}) {
     if (given >= 0) {
       posix_spawn_file_actions_adddup2(&files, given, standard);
     } else {
@@ -63,7 +64,7 @@ int spawn(pid_t& pid, const std::string& path, std::vector<std::string> command,
 
 class Child {
  public:
-  explicit Child(const std::vector<std::string>& command) : name_(command.front()) {
+  Child(const std::vector<std::string>& command, Errors errors) : name_(command.front()) {
     const std::string path = find_program(name_);
     if (path.empty()) {
       result_.failure = name_ + " is not installed";
@@ -73,7 +74,7 @@ class Child {
     int error = pipe2(ends, O_CLOEXEC) < 0 ? errno : 0;
     output_ = Fd(ends[0]);
     const Fd writer(ends[1]);
-    if (error == 0) error = spawn(pid_, path, command, -1, writer.get());
+    if (error == 0) error = spawn(pid_, path, command, -1, writer.get(), errors);
     running_ = error == 0;
     if (!running_) result_.failure = SystemError("run " + path, error).what();
     fcntl(output_.get(), F_SETFL, O_NONBLOCK);
@@ -141,18 +142,20 @@ std::string find_program(const std::string& name) {
   return "";
 }
 
-pid_t start_program(const std::vector<std::string>& command, int descriptor) {
+pid_t start_program(const std::vector<std::string>& command, int descriptor, Errors errors) {
   const std::string path = command[0].starts_with('/') ? command[0] : find_program(command[0]);
   if (path.empty()) throw Error(command[0] + " is not installed");
   pid_t pid = 0;
-  if (const int error = spawn(pid, path, command, descriptor, descriptor))
+  if (const int error = spawn(pid, path, command, descriptor, descriptor, errors))
     throw SystemError("run " + path, error);
   return pid;
 }
 
 std::vector<ProgramResult> run_programs(const std::vector<std::vector<std::string>>& commands,
-                                        milliseconds timeout) {
-  std::vector<Child> children(commands.begin(), commands.end());
+                                        milliseconds timeout, Errors errors) {
+  std::vector<Child> children;
+  children.reserve(commands.size());
+  for (const auto& command : commands) children.emplace_back(command, errors);
   wait_for(children, timeout);
   for (Child& child : children) child.give_up(timeout);
   wait_for(children, kTimeToDie);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr uint32_t kFirstSwitchRelease = 2411;
 
-void check_spank(const SlurmSetup& slurm, Findings& findings) {
+void check_spank(const CheckedNode& node, const SlurmSetup& slurm, Findings& findings) {
   const std::string path = slurm.folder().path_of(slurm.plugstack_name());
   const bool batch_needs_it = slurm.switch_selected() && !slurm.switch_reaches_batch_steps();
   if (batch_needs_it && !slurm.prolog_contain) {
@@ -27,6 +27,8 @@ void check_spank(const SlurmSetup& slurm, Findings& findings) {
   if (batch_needs_it) losses.emplace_back("batch and interactive steps get no IMEX channel");
   if (slurm.switch_selected()) losses.emplace_back("adopted ssh sessions are not fenced");
   if (uses_fabric_gres(slurm)) losses.emplace_back("steps get no private view of their GRES");
+  if (node.config.rdma_follows_gpu.contains(node.name))
+    losses.emplace_back("RdmaFollows=gpu refuses every step");
   if (losses.empty() || loads_spank_plugin(slurm)) return;
   findings.push_back({.severity = Severity::warning,
                       .id = "slurm-spank",
@@ -98,7 +100,7 @@ void check_user_namespace(const CheckedNode& node, const SlurmSetup& slurm, Find
 void check_slurm_setup(const CheckedNode& node, Findings& findings) {
   const SlurmSetup& slurm = node.slurm.value();
   check_switch(node, slurm, findings);
-  check_spank(slurm, findings);
+  check_spank(node, slurm, findings);
   check_job_daemon(node, slurm, findings);
   check_features(node, slurm, findings);
   check_user_namespace(node, slurm, findings);

@@ -12,6 +12,7 @@ namespace fabric {
 void check_expectations(const CheckedNode& node, Findings& findings);
 void check_device_nodes(const CheckedNode& node, Findings& findings);
 void check_rdma(const CheckedNode& node, Findings& findings);
+void check_pairs(const CheckedNode& node, Findings& findings);
 void check_imex(const CheckedNode& node, Findings& findings);
 void check_isolation(const CheckedNode& node, Findings& findings);
 void check_config(const CheckedNode& node, Findings& findings);

@@ -28,8 +28,8 @@ Findings check_node(const CheckedNode& node) {
       failures.insert(error.what());
     }
   };
-  for (const auto check : {check_expectations, check_device_nodes, check_rdma, check_imex,
-                           check_isolation, check_config, check_gres_conf}) {
+  for (const auto check : {check_expectations, check_device_nodes, check_rdma, check_pairs,
+                           check_imex, check_isolation, check_config, check_gres_conf}) {
     run(check);
   }
   if (node.slurm) run(check_slurm_setup);

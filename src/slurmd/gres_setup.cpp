@@ -39,7 +39,13 @@ void ensure_char_link(const PlanEntry& node) {
 DeviceTable set_up_gres(std::string_view gres, const std::vector<dev_t>& first_files,
                         const SlurmSetup& slurm) {
   const Family& family = family_of_gres(gres);
-  const GresConfig settings = load_config(slurm).gres_settings(gres);
+  const Config config = load_config(slurm);
+  if (gres == "rdma" && config.rdma_follows_gpu.contains(slurm.node_name)) {
+    throw Error(
+        "this node has RdmaFollows=gpu and the rdma GRES, which would both hand out its adapters; "
+        "remove rdma from its Gres= and from gres.conf, or add Nodes= to the RdmaFollows line");
+  }
+  const GresConfig settings = config.gres_settings(gres);
   const SysDir root = SysDir::open_root();
   const std::set<std::string> foreign = paths_of_gres_gpu(family, slurm);
   DeviceTable table = make_device_table(

@@ -13,13 +13,30 @@
 #include "report/findings.h"
 #include "slurm_files/cgroup_conf.h"
 #include "slurm_files/reader.h"
-#include "view/plan.h"
+#include "view/pair_table.h"
 
 namespace fabric {
 namespace {
 
+std::string pair_this_node(const Config& config, const SlurmSetup& slurm) {
+  if (!config.rdma_follows_gpu.contains(slurm.node_name)) return "";
+  if (slurm.release < 2411) throw Error("RdmaFollows=gpu needs Slurm 24.11 or later; remove it");
+  // A GPU that goes unseen would leave its adapters to every job.
+  for (const std::string& failure : shared_inventory().failures) {
+    if (failure.find(kNvidiaGpuFolder) != failure.npos)
+      throw Error("RdmaFollows=gpu cannot tell the GPUs apart: " + failure + "; see dmesg");
+  }
+  const Pairing pairing = config.pairing_of(slurm.node_name, shared_inventory());
+  if (pairing.adapters.empty()) return "";
+  log_info("RDMA adapters follow " + std::to_string(pairing.gpus.size()) + " GPUs, and " +
+           std::to_string(pairing.shared.size()) + " of " +
+           std::to_string(pairing.adapters.size()) + " are shared; see sfabric topo");
+  return make_pair_table(pairing, config.gres_settings("rdma"), SysDir::open_root()).encode();
+}
+
 NodeSettings settings_for(const Config& config, const SlurmSetup& slurm, bool spank_loaded) {
-  const bool fence = config.imex_fence && slurm.switch_selected();
+  std::string pairs = pair_this_node(config, slurm);
+  const bool fence = config.imex_fence && (slurm.switch_selected() || !pairs.empty());
   return {
       .node_name = slurm.node_name,
       .cgroup_root = cgroup_mount_point(slurm),
@@ -33,6 +50,7 @@ NodeSettings settings_for(const Config& config, const SlurmSetup& slurm, bool sp
       .fence_required = fence && why_no_step_cgroups(slurm, SysDir::open_root()).empty(),
       .daemon_config = config.imex_daemon_per_job ? config.imex_daemon_config : "",
       .daemon_timeout_seconds = config.imex_daemon_timeout_seconds,
+      .pairs = std::move(pairs),
   };
 }
 

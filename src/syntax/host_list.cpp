@@ -220,10 +220,16 @@ std::string to_host_list(std::vector<std::string> names) {
     std::vector<std::string> ranges;
     for (; end < runs.size() && runs[end].digits != 0 && runs[end].stem == run.stem; ++end) {
       const auto& [stem, from, to, digits, tail] = runs[end];
+      // 9 and 10 differ in length, and are one range all the same.
+      if (end > first && runs[end - 1].last + 1 == from && runs[end - 1].digits + 1 == digits &&
+          std::to_string(from).size() == digits) {
+        ranges.back() = ranges.back().substr(0, ranges.back().find('-')) + "-" + std::to_string(to);
+        continue;
+      }
       ranges.push_back(padded(from, digits) + (to > from ? "-" + padded(to, digits) : ""));
     }
     end = std::max(end, first + 1);
-    const bool bare = ranges.size() <= 1 && run.first == run.last;
+    const bool bare = end == first + 1 && run.first == run.last;
     patterns.push_back(std::string(run.stem) + (bare ? "" : "[") + join(ranges, ",") +
                        (bare ? "" : "]"));
   }

@@ -1,82 +1,97 @@
 # The rows that run on real Slurm daemons.
 
-STEP_SIDES='none in-tree channels all'
+SIDES='peer twin floor ours peer-gres floor-gres ours-gres'
 
-# show_steps NAME TARGET
-show_steps() {
+# show_sides NAME UNIT [TARGET TARGET_WITH_GRES]
+show_sides() {
   local side
-  for side in $STEP_SIDES; do show "$side" "$1.$side" ms; done
-  compare 'channels / in-tree' "$1.channels" / "$1.in-tree"
-  compare 'all / in-tree' "$1.all" / "$1.in-tree" "$2"
+  for side in $SIDES; do show "$side" "$1.$side" "$2"; done
+  compare 'twin / peer' "$1.twin" / "$1.peer"
+  compare 'floor / peer' "$1.floor" / "$1.peer"
+  compare 'ours / peer' "$1.ours" / "$1.peer" "${3-}"
+  compare 'with four GRES: floor / peer' "$1.floor-gres" / "$1.peer-gres"
+  compare 'with four GRES: ours / peer' "$1.ours-gres" / "$1.peer-gres" "${4-}"
 }
 
 row_step() {
   heading 'srun true in an allocation'
-  take_turns 1000 "$STEP_SIDES" step step 1
-  show_steps step '<= 1.02'
+  take_turns 300 "$SIDES" step step 1
+  show_sides step ms '<= 1.02' '<= 1.03'
 }
 
 row_tasks() {
   heading 'The same with 64 tasks'
-  take_turns 100 "$STEP_SIDES" step tasks 64
-  show_steps tasks '<= 1.05'
+  take_turns 50 "$SIDES" step tasks 64
+  show_sides tasks ms '<= 1.05' '<= 1.05'
 }
 
 row_mounts() {
   heading 'The same with one task and 2,048 more mounts on the node'
-  take_turns 1 "$STEP_SIDES" add_2048_mounts
-  take_turns 300 "$STEP_SIDES" step mounts 1
-  take_turns 1 "$STEP_SIDES" remove_mounts
-  show_steps mounts '<= 1.05'
+  take_turns 1 "$SIDES" add_2048_mounts
+  take_turns 100 "$SIDES" step mounts 1
+  take_turns 1 "$SIDES" remove_mounts
+  show_sides mounts ms '<= 1.05' '<= 1.05'
 }
 
 row_memory() {
   heading "slurmstepd's resident memory"
-  take_turns 20 'in-tree all' stepd_memory
-  show in-tree stepd-memory.in-tree MiB
-  show all stepd-memory.all MiB
-  compare 'all - in-tree' stepd-memory.all - stepd-memory.in-tree '< 2'
+  take_turns 20 'peer-gres ours-gres' stepd_memory
+  show peer stepd-memory.peer-gres MiB
+  show ours stepd-memory.ours-gres MiB
+  compare 'ours - peer' stepd-memory.ours-gres - stepd-memory.peer-gres '< 2'
 }
 
 row_code() {
-  local kind
+  local kind kinds=(timed-ours{,-rdma,-gres})
   heading 'Time in our code for a step of one task'
-  take_turns 100 'timed-channels timed-all' step_calls
-  stop_sides timed-channels timed-all
-  for kind in channels all; do
-    show "$kind: calls into the core" "calls.timed-$kind" us
-    show "  in Slurm's spank_setenv" "setenv.timed-$kind" us
-    show '  in our code' "code.timed-$kind" us '< 1000'
-    show '  in our code, in the task' "per-task.timed-$kind" us
-    show "$kind: the bare system calls" "bare-view.timed-$kind" us
-    show "$kind: loading" "loading.timed-$kind" us
+  take_turns 100 "${kinds[*]}" step_calls
+  stop_sides "${kinds[@]}"
+  for kind in "${kinds[@]}"; do
+    show "${kind#timed-}: our code" "code.$kind" us '< 1000'
+    show '  of that, in the task' "per-task.$kind" us
+    show "  Slurm's spank_setenv" "setenv.$kind" us
+    show '  loading' "loading.$kind" us
   done
-}
-
-# show_throughput LABEL NAME
-show_throughput() {
-  local side
-  for side in in-tree all; do show "$1: $side" "$2.$side" jobs/s; done
-  compare 'all / in-tree' "$2.all" / "$2.in-tree" '>= 0.98'
+  compare 'an adapter by its GPU - by a GRES, in us' code.timed-ours - code.timed-ours-rdma '< 100'
 }
 
 row_jobs() {
-  local side usage quarter
-  heading '2,000 short jobs on each side, 50 at a time'
-  take_turns 1 'in-tree all' end_allocation
-  for ((quarter = 0; quarter < 4; quarter += STRIDE)); do
-    take_turns 10 'in-tree all' short_jobs 50
+  local side usage half
+  heading '1,000 short jobs on each side, 50 at a time'
+  take_turns 1 "$SIDES" end_allocation
+  for ((half = 0; half < 2; half += STRIDE)); do
+    take_turns 10 "$SIDES" short_jobs 50
     # Until both daemons may forget those jobs.
     sleep $((12 / STRIDE))
-    take_turns 1 'in-tree all' daemon_usage
+    take_turns 1 'peer-gres ours-gres' daemon_usage
   done
-  stop_sides in-tree all
-  show_throughput 'end to end' throughput
-  show_throughput "by slurmctld's processor time" controller-throughput
+  # shellcheck disable=SC2086  # a list of words
+  stop_sides $SIDES
+  show_sides throughput jobs/s '>= 0.98' '>= 0.97'
+  compare "by slurmctld's processor time: ours / peer" controller-throughput.ours / controller-throughput.peer
   echo '  After each 500:'
   for usage in {slurmctld,slurmd}-{allocated-KiB,resident-KiB,descriptors}; do
-    for side in in-tree all; do
+    for side in peer-gres ours-gres; do
       printf '  %-36s%s\n' "$usage, $side" "$(xargs printf ' %6d' <"$SAMPLES/$usage.$side")"
     done
   done
+}
+
+row_daemon() {
+  heading 'From submission to the first step of a job on 18 nodes'
+  take_turns 30 'rack-site rack-job' rack_job
+  stop_sides rack-site rack-job
+  show ImexDaemon=site first-step.rack-site ms
+  show ImexDaemon=job first-step.rack-job ms
+  compare 'job - site, in ms' first-step.rack-job - first-step.rack-site '< 200'
+}
+
+row_status() {
+  heading '1,000 domains, 18,000 nodes, 100,000 jobs and ten million events'
+  take_turns 11 large query status
+  take_turns 5 large query history --channel=17 --since=2000-01-01
+  stop_sides large
+  show 'sfabric status' status.large ms '< 200'
+  show 'sfabric history --channel' history.large ms '< 2000'
+  show '  its peak memory' history-memory.large MiB '< 95'
 }

@@ -9,10 +9,10 @@ alternate() {
   done
 }
 
-# show_scaling LABEL NAME UNIT [TARGET]: the figure at 10,000 nodes, and at a tenth of that.
+# show_scaling LABEL NAME UNIT [TARGET]: the figure at 18,000 nodes, and at a tenth of those.
 show_scaling() {
-  show "$1" "$2-10000.core" "$3" "${4-}"
-  show '  at a tenth of the size' "$2-1000.core" "$3"
+  show "$1" "$2-18000.core" "$3" "${4-}"
+  show '  with 1,800 nodes and 18,000 jobs' "$2-1800.core" "$3"
 }
 
 row_fence() {
@@ -23,8 +23,8 @@ row_fence() {
 }
 
 row_grant() {
-  heading 'Grant plus release: 10,000 nodes, 556 domains, 100,000 jobs, 1,000 of them completing'
-  alternate 11 'grant 10000' 'grant 1000'
+  heading 'Grant plus release: 18,000 nodes, 1,000 domains, 100,000 jobs, 1,000 of them completing'
+  alternate 5 'grant 18000' 'grant 1800'
   show_scaling 'one-node jobs, back to back' one-node-job us '< 2'
   show_scaling 'one-node jobs, 1 ms apart' one-node-job-paced us
   show_scaling 'one-node jobs, 100 ms apart' one-node-job-rare us
@@ -33,7 +33,7 @@ row_grant() {
 
 row_rebuild() {
   heading 'Rebuilding the pools from those jobs'
-  alternate 9 'rebuild 10000' 'rebuild 1000'
+  alternate 5 'rebuild 18000' 'rebuild 1800'
   show_scaling time rebuild ms '< 100'
   show_scaling 'peak memory' rebuild-memory MiB '< 32'
   show_scaling 'time, with every job in the journal too' journal-rebuild ms
@@ -50,20 +50,15 @@ row_probe() {
 }
 
 row_rxe() {
-  local logs=$SAMPLES/logs/rxe name
+  local logs=$SAMPLES/rxe name
   heading 'sfabric probe on four rxe devices, under emulation'
   need_packages_of "$RELEASE" "$CHECKOUT/tests/kernel/run"
-  need_packages_of 24.11 "$CHECKOUT/tests/kernel/run"
-  locked "$WORK/machine" quietly in_build 24.11 machine -- /src/tests/kernel/machine/prepare
-  mkdir -p "$logs"
-  echo ../bench/rxe >"$logs/files"
-  echo 'BATS_OPTIONS=()' >"$logs/options"
-  in_build 24.11 machine --bind "$logs:/logs" --ro-bind "$(tree_of "$RELEASE"):/tree" \
-    --ro-bind "$WORK/$RELEASE/bench:/product" -- /src/tests/kernel/machine/boot "$RELEASE" \
-    </dev/null >"$logs/output"
-  grep -q '^ok ' "$logs/output" || die "the virtual machine failed; see $logs/output"
+  # shellcheck disable=SC2034  # boot_machine hands it on
+  local BATS_OPTIONS=()
+  boot_machine "$logs" "$RELEASE" bench <<<../bench/rxe >"$logs.output"
+  grep -q '^ok ' "$logs.output" || die "the virtual machine failed; see $logs.output"
   for name in sfabric ibv_devinfo; do
-    sed -n "s/^# $name //p" "$logs/output" >"$SAMPLES/rxe.$name"
+    sed -n "s/^# $name //p" "$logs.output" >"$SAMPLES/rxe.$name"
   done
   show 'sfabric probe' rxe.sfabric ms
   show 'ibv_devinfo -v' rxe.ibv_devinfo ms

@@ -41,7 +41,7 @@ int main(int count, char** words) try {
   } else {
     const Fd cgroup = open_folder(words[1]);
     keep_parents_programs(cgroup);
-    restrict_major(cgroup, 240, 1);
+    restrict_devices(cgroup, {{240, {1}}});
   }
   printf("%.1f\n", microseconds() - start);
 } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/controller_state.h"
 #include "os/file.h"
 #include "os/wire.h"
 
@@ -40,16 +41,21 @@ void require_channel(const fabric_job& job, const std::string& grant) {
 
 MadeUpCluster::MadeUpCluster(std::string folder, uint32_t nodes)
     : folder_(std::move(folder)),
-      live_jobs_(10 * nodes),
+      live_jobs_(std::min(10 * nodes, 100'000U)),
       all_nodes_(node_range(1, nodes)),
       jobs_(live_jobs_ + 1) {
-  std::string conf;
-  for (uint32_t first = 1; first <= nodes; first += kNodesInDomain) {
-    conf += "ImexDomain=rack" + std::to_string(first) +
-            " Nodes=" + node_range(first, std::min(first + kNodesInDomain - 1, nodes)) + "\n";
+  fabric::RememberedNodes reports;
+  for (uint32_t node = 0; node < nodes; ++node) {
+    node_names_.push_back("gb" + five_digits(node + 1));
+    const std::string cluster =
+        five_digits(node / kNodesInDomain) + "aaa-11aa-4bbb-9ccc-0123456789ab";
+    reports[node_names_.back()] = {.features = "imex,imex_clique_" + cluster + ".1",
+                                   .cluster = cluster};
   }
-  fabric::replace_file_at(fabric::open_folder(folder_), "fabric.conf", conf, 0644);
-  for (uint32_t node = 1; node <= nodes; ++node) node_names_.push_back("gb" + five_digits(node));
+  const fabric::Fd state = fabric::open_folder(folder_);
+  fabric::replace_file_at(state, "fabric.conf", "ImexAutoDomains=yes\n", 0644);
+  fabric::replace_file_at(state, fabric::kNodeMemoryFile, fabric::encode_nodes(reports), 0644);
+  fabric::controller_state().memory = std::make_unique<fabric::NodeMemory>(folder_);
   current = this;
 }
 
@@ -58,6 +64,7 @@ void MadeUpCluster::start_controller() {
                                     .release = 2411,
                                     .conf_dir = folder_.c_str(),
                                     .switch_type = "switch/fabric",
+                                    .node_features_plugins = "node_features/fabric",
                                     .state_save_location = folder_.c_str()};
   const fabric_scheduler scheduler = {
       .find_job = [](uint32_t id,
@@ -67,7 +74,9 @@ void MadeUpCluster::start_controller() {
             for (const fabric_job& job : current->jobs_) visit(&job, context);
           },
       .has_node = [](const char*) { return true; },
-      .tracing = [] { return false; }};
+      .tracing = [] { return false; },
+      .lock_jobs = [](bool) { current->job_lock_.lock(); },
+      .unlock_jobs = [](bool) { current->job_lock_.unlock(); }};
   must(fabric_controller_init(&setup, &scheduler));
 }
 
@@ -93,12 +102,15 @@ void MadeUpCluster::complete(fabric_job& job) {
 }
 
 void MadeUpCluster::fill() {
+  const std::lock_guard lock(job_lock_);
+  must(fabric_controller_restore());
   for (uint32_t id = 1; id <= live_jobs_; ++id) start(id, node_of(id));
   last_id_ = live_jobs_;
   for (uint32_t id = 1; id <= live_jobs_ / 100; ++id) complete(slot_of(id));
 }
 
 void MadeUpCluster::replace_a_job() {
+  const std::lock_guard lock(job_lock_);
   const uint32_t oldest = ++last_id_ - live_jobs_;
   slot_of(oldest) = {};
   complete(slot_of(oldest + live_jobs_ / 100));
@@ -106,6 +118,7 @@ void MadeUpCluster::replace_a_job() {
 }
 
 void MadeUpCluster::run_job_on_all_nodes() {
+  const std::lock_guard lock(job_lock_);
   fabric_job& job = start(last_id_ + 1, all_nodes_.c_str());
   std::string bytes;
   must(fabric_controller_encode(job.grant, keep_bytes, &bytes));
@@ -141,6 +154,7 @@ void MadeUpCluster::load_state() {
 }
 
 void MadeUpCluster::recover() {
+  const std::lock_guard lock(job_lock_);
   must(fabric_controller_restore());
   for (uint32_t id = 1; id <= live_jobs_; ++id) {
     const std::string& bytes = saved_grants_[id - 1];

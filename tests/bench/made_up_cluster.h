@@ -1,8 +1,10 @@
 // A scheduler's job table, and the calls that switch/fabric makes into the core for it. There are
-// 18 nodes to a domain and ten live jobs to a node; one job in a hundred is completing.
+// 18 nodes to a domain, which ImexAutoDomains finds, and ten live jobs to a node up to 100,000; one
+// job in a hundred is completing.
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -39,6 +41,7 @@ class MadeUpCluster {
   std::vector<std::string> node_names_;
   std::string all_nodes_;
   std::vector<fabric_job> jobs_;
+  std::mutex job_lock_;  // which the thread that writes the status takes too
   std::vector<std::string> saved_grants_;
   uint32_t last_id_ = 0;
 };

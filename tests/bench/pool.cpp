@@ -1,4 +1,4 @@
-// usage: pool grant|save|rebuild NODES FOLDER
+// usage: pool grant|save|rebuild|serve NODES FOLDER, or pool history EVENTS FOLDER
 // Measures the core's work under slurmctld's job lock, and prints "NAME VALUE" lines. A
 // rebuild starts from what "save" left in FOLDER.
 #include <err.h>
@@ -12,6 +12,7 @@
 #include "inventory/values.h"
 #include "made_up_cluster.h"
 #include "os/file.h"
+#include "status/history_format.h"
 
 using namespace fabric;
 
@@ -38,10 +39,9 @@ double mean_time_with_pauses(uint32_t count, useconds_t pause, Action action) {
 void measure_grants(MadeUpCluster& cluster, uint32_t nodes) {
   const auto narrow = [&] { cluster.replace_a_job(); };
   const auto wide = [&] { cluster.run_job_on_all_nodes(); };
-  // The journal drops events when it is far behind, which would flatter the figures.
-  const auto settled = [](double value) { return fabric_controller_save(), value; };
-  // In a hundred jobs' time for each node, every number that is not held comes to be resting.
-  for (int round = 0; round < 11; ++round) settled(mean_time(nodes * 10, narrow));
+  // Events are dropped when their readers are far behind, which would flatter the figures.
+  const auto settled = [](double value) { return usleep(2'100'000), value; };
+  for (int round = 0; round < 2; ++round) settled(mean_time(std::min(nodes * 10, 90'000U), narrow));
   printf("one-node-job %.3f\n", settled(mean_time(50'000, narrow)));
   printf("one-node-job-paced %.3f\n", mean_time_with_pauses(200, 1000, narrow));
   printf("one-node-job-rare %.3f\n", mean_time_with_pauses(10, 100'000, narrow));
@@ -64,18 +64,35 @@ void measure_rebuild(MadeUpCluster& cluster) {
   printf("rebuild-memory %.3f\n", status_mib("VmHWM:") - resident);
 }
 
+// Over fifty days, from 2,000 users.
+void write_history(const Fd& folder, uint32_t events) {
+  const Fd days = ensure_folder_at(folder, kHistoryFolder, 0755);
+  for (uint32_t day = 0, job = 1; day < 50; ++day) {
+    const Time time = wall_time() - Time{50 - day} * 86400 * kSecond;
+    std::string lines;
+    for (; job <= uint64_t{events} / 2 * (day + 1) / 50; ++job) {
+      const Grant grant = {job, 1000 + job % 2000, time, {{"gb[00001-00018]", {1 + job % 2047}}}};
+      for (const auto kind : {JobEvent::Kind::granted, JobEvent::Kind::released})
+        lines += history_line({.kind = kind, .time = time, .job = {job}, .grant = grant.encode()});
+    }
+    replace_file_at(days, day_of(time), lines, 0644);
+  }
+}
+
 }  // namespace
 
 int main(int count, char** words) try {
-  if (count != 4) errx(2, "usage: pool grant|save|rebuild NODES FOLDER");
+  if (count != 4) errx(2, "usage: pool ACTION COUNT FOLDER");
   const uint32_t nodes = std::stoi(words[2]);
   const std::string action = words[1];
+  if (action == "history") return write_history(open_folder(words[3]), nodes), 0;
   MadeUpCluster cluster(words[3], nodes);
   if (action == "rebuild") {
     measure_rebuild(cluster);
   } else {
     cluster.start_controller();
     cluster.fill();
+    if (action == "serve") pause();
     if (action == "grant") measure_grants(cluster, nodes);
     cluster.save_state();
   }

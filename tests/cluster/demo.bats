@@ -13,6 +13,8 @@ load helpers
   assert_line --regexp '^\(default\) +2047 +2 +0 +2045 +ALL$'
   assert_line 'rdma_cm umad0 uverbs0 NCCL_IB_HCA==mlx5_0:1'
   assert_line 'rdma_cm umad1 uverbs1 NCCL_IB_HCA==mlx5_1:1'
+  assert_line --regexp '^channels +passed +n\[1-2\] '
+  assert_line --regexp '^fence +failed +n\[1-2\] '
   assert_line --partial 'critical: rdma_ib_400g_x2 is expected but missing'
 }
 

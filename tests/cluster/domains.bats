@@ -54,7 +54,7 @@ channel_on() { channel_of "$(start_job alice -w "$1")"; }
 
   # n2 cannot report again. Were it forgotten, its job would need a number that is free everywhere.
   end_job "$(squeue --noheader --nodelist=n2 --format=%i)"
-  wait_until prints idle node_state n2
+  wait_until prints '' squeue --noheader --nodelist=n2
   stop_slurmd n2
   scontrol update NodeName=n2 State=POWER_DOWN_FORCE
   wait_until prints 'idle~' node_state n2
@@ -62,11 +62,10 @@ channel_on() { channel_of "$(start_job alice -w "$1")"; }
   stop_slurmctld backup
   restart_slurmctld
   start_slurmctld backup
-  job=$(submit bob -w n2 --wrap true)
-  wait_until logged slurmctld "job $job granted channel 1 on n2"
+  wait_until prints "$RACK_B" sh -c "sfabric status --json | jq -r '.domains[] | select(.nodes == \"n2\") | .name'"
   take_over
   job=$(submit bob -w n2 --wrap true)
-  wait_until logged slurmctld "job $job granted channel 2 on n2"
+  wait_until logged slurmctld "job $job granted channel 1 on n2"
 }
 
 @test "a tray that moves to another rack, and a rack that joins under running jobs" {

@@ -73,6 +73,16 @@ add_render_node() {
   ln -s "$(put_pci_function "$root" "$2" "${3:-0x8086}")" "$root/sys/class/drm/renderD$2/device"
 }
 
+# add_gpu NODE MINOR BUS [NUMA_NODE]: an NVIDIA GPU, /dev/nvidiaMINOR.
+add_gpu() {
+  local root folder
+  root=$(node_root "$1")
+  folder=$(put_pci_function "$root" "$3" 0x10de)
+  put "$root$folder" class=0x030200 "numa_node=${4:-0}"
+  put "$root/proc/driver/nvidia/gpus/${folder##*/}" $'information=Model: \t Made up\nDevice Minor: \t '"$2"
+  mknod -m 666 "$root/dev/nvidia$2" c 195 "$2"
+}
+
 # node_features NODE AvailableFeatures|ActiveFeatures: in sorted order.
 node_features() {
   sorted_list "$(scontrol show node "$1" | sed -n "s/^ *$2=//; T; s/(null)//; p")"

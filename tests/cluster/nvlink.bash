@@ -37,3 +37,19 @@ imex_daemons() {
     on_node "$node" flock --nonblock /run/nvidia-imex.lock true || echo "$node"
   done | xargs
 }
+
+install_cuda() {
+  install -m 666 /dev/null /scratch/imex/imports
+  [[ -e /usr/lib/libcuda.so.1 ]] ||
+    gcc -Wall -Wextra -Werror -shared -fPIC -o /usr/lib/libcuda.so.1 "${BASH_SOURCE[0]%/*}/stand-ins/libcuda.c"
+}
+
+# start_site_daemons NODE...: as a site does with ImexDaemon=site.
+start_site_daemons() {
+  local node
+  for node; do
+    addresses_of "$@" >"$(node_root "$node")$MEMBERS"
+    on_node "$node" nvidia-imex -c /etc/nvidia-imex/config.cfg 4>&-
+  done
+  for node; do wait_until grep -q READY "/scratch/imex/$node.state"; done
+}

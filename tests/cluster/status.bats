@@ -5,24 +5,25 @@ load helpers
 load channels
 load hardware
 
-# status FILTER and events FILTER [OPTION...] give jq's answer on one line.
+# status_of FILTER and events FILTER [OPTION...] give jq's answer on one line.
 status_of() { sfabric status --json | jq -c "$1"; }
 events() { sfabric history --json "${@:2}" | jq -r "[.events[] | $1] | join(\" \")"; }
 
 @test "status shows the pools, the job that got no channel, and one that is stuck, within five seconds" {
-  channel_cluster 2 KillWait=120
+  channel_cluster 3 KillWait=120
   slurm_conf SwitchParameters=imex_channel_count=3
-  write_conf fabric.conf 'ImexDomain=a Nodes=n1' 'ImexDomain=b Nodes=n2'
+  write_conf fabric.conf 'ImexDomain=a Nodes=n1,n3' 'ImexDomain=b Nodes=n2'
   start_cluster
   stuck=$(start_stubborn_job alice -w n1) running=$(start_job alice -w n1)
   as bob srun -w n2 true
   scancel "$stuck"
-  late=$(submit bob -w n1 --wrap true)
+  # Slurm starts nothing on a node where a job is completing.
+  late=$(submit bob -w n3 --wrap true)
   state=refused
   ! slurm_has waiting_for_channels || state=waiting
   wait_until prints "[[$stuck,\"completing\",[1]],[$running,\"running\",[2]],[$late,\"$state\",[]]]" \
     status_of '[.jobs[] | select(.domains == ["a"]) | [.job_id, .state, .channels]] | sort'
-  wait_until prints '[["a","n1",2,2,0,0],["b","n2",2,0,1,1]]' status_of '[.domains[] | [.name, .nodes, .size, .held, .resting, .free]]'
+  wait_until prints '[["a","n1,n3",2,2,0,0],["b","n2",2,0,1,1]]' status_of '[.domains[] | [.name, .nodes, .size, .held, .resting, .free]]'
   wait_until sh -c "sfabric status | grep -E '^$stuck +alice +completing .* holds channel 1$'"
   run -0 as bob sfabric status
   assert_line --regexp "^$late +bob +$state .* a +no IMEX channel"

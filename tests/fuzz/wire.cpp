@@ -7,7 +7,11 @@
 #include "config/config.h"
 #include "config/node_settings.h"
 #include "fuzz.h"
-#include "view/device_table.h"
+#include "node/daemon_outcome.h"
+#include "registration/node_memory.h"
+#include "status/history_format.h"
+#include "status/status_files.h"
+#include "view/pair_table.h"
 
 namespace fabric::fuzz {
 namespace {
@@ -58,6 +62,13 @@ void wire(std::string_view input) {
   if (input.starts_with("SFNS")) return check_settings(bytes);
   if (input.starts_with("SFDT")) return check_device_table(bytes);
   if (input.starts_with("SFJN")) return check_journal_batch(bytes);
+  if (input.starts_with("SFGP")) return void(PairTable::decode(bytes).allowed({{0xc303, true}}));
+  if (input.starts_with("SFDO")) return void(DaemonOutcome::decode(bytes));
+  if (input.starts_with("SFST")) return void(ControllerStatus::decode(bytes));
+  if (input.starts_with("SFLJ")) return void(decode_jobs(bytes, [](const JobEvent&) {}));
+  if (input.starts_with("SFNF")) return void(decode_nodes(bytes));
+  HistoryRecord record;
+  if (parse_history_line(input, record)) return;
   // Any other tag tries the checks before the tag's, too.
   check_grant(input.starts_with("SFGR") ? bytes : std::string(input));
 }

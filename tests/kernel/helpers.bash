@@ -30,3 +30,21 @@ add_render_nodes() {
 add_ipoib_interface() {
   insmod /stand-ins/ipoib_stand_in.ko
 }
+
+# add_second_node [SETTING...]: n2 is this machine again, with its own /run, so no systemd, and with
+# no cgroups. Call start_second_node after start_cluster, and stop_slurmd n2 at the end.
+add_second_node() {
+  slurm_conf "NodeName=n2 Port=6819 $*" DebugFlags=NO_CONF_HASH
+  ip address replace 198.51.100.2/32 dev lo
+  printf '127.0.0.1 localhost\n198.51.100.1 n1\n198.51.100.2 n2\n' >/etc/hosts
+}
+
+start_second_node() {
+  cp -r /etc/slurm /etc/slurm-n2
+  sed -i '/^ProctrackType/s/cgroup/linuxproc/; /^TaskPlugin/d' /etc/slurm-n2/slurm.conf
+  echo CgroupPlugin=disabled >/etc/slurm-n2/cgroup.conf
+  SLURM_CONF=/etc/slurm-n2/slurm.conf unshare --mount --uts sh -ec 'hostname n2
+    mount -t tmpfs -o mode=755 run /run; mount -t tmpfs spool /var/spool/slurmd
+    exec "$@"' sh "$SANDBOX_LIBRARY/launch" "$CLUSTER_STATE/slurmd-n2" slurmd -D 3>&- 4>&-
+  wait_until prints idle node_state n2
+}

@@ -7,21 +7,9 @@ load helpers
 load ../cluster/channels
 load ../cluster/nvlink
 
-# A daemon is for a job on several nodes. This one has its own /run, so no systemd, and no cgroups.
-start_second_node() {
-  cp -r /etc/slurm /etc/slurm-n2
-  sed -i '/^ProctrackType/s/cgroup/linuxproc/; /^TaskPlugin/d' /etc/slurm-n2/slurm.conf
-  echo CgroupPlugin=disabled >/etc/slurm-n2/cgroup.conf
-  SLURM_CONF=/etc/slurm-n2/slurm.conf unshare --mount --uts sh -ec 'hostname n2
-    mount -t tmpfs -o mode=755 run /run; mount -t tmpfs spool /var/spool/slurmd
-    exec "$@"' sh "$SANDBOX_LIBRARY/launch" "$CLUSTER_STATE/slurmd-n2" slurmd -D 3>&- 4>&-
-  wait_until prints idle node_state n2
-}
-
 setup_file() {
-  nvlink_cluster 1 'NodeName=n2 Port=6819' DebugFlags=NO_CONF_HASH
-  ip address replace 198.51.100.2/32 dev lo
-  printf '127.0.0.1 localhost\n198.51.100.1 n1\n198.51.100.2 n2\n' >/etc/hosts
+  nvlink_cluster 1
+  add_second_node
   printf '%s\n' '[Unit]' DefaultDependencies=no '[Service]' Type=forking StandardOutput=null \
     'ExecStart=/usr/local/bin/nvidia-imex -c /etc/nvidia-imex/config.cfg' >/etc/systemd/system/nvidia-imex.service
   systemctl daemon-reload

@@ -13,13 +13,14 @@ setup_file() {
   unpack_tarball
   cd /scratch/source || return
   ./configure --quiet
-  DEB_BUILD_OPTIONS='nocheck noautodbgsym' make deb
+  DEBFULLNAME='Cluster team' DEBEMAIL=hpc@site.example.org DEB_BUILD_OPTIONS='nocheck noautodbgsym' make deb
   mv slurm-fabric_*.deb /scratch/package.deb
   cd /scratch || return
 }
 
 @test "the .deb is tied to this release of Slurm, and needs libmount" {
-  run -0 dpkg-deb --field package.deb Version Depends
+  run -0 dpkg-deb --field package.deb Version Depends Maintainer
+  assert_line 'Maintainer: Cluster team <hpc@site.example.org>'
   assert_line --regexp "^Version: [0-9.]+\+slurm$SLURM_VERSION$"
   assert_output --partial "slurm-wlm-basic-plugins (>= $SLURM_VERSION~)"
   assert_output --partial "slurm-wlm-basic-plugins (<< 24.11.$((${SLURM_VERSION##*.} + 1))~)"

@@ -25,7 +25,7 @@ list_system() {
 }
 
 assert_complete() {
-  local file
+  local file private
   for file in "$PLUGINS"/{switch_fabric,spank_fabric,node_features_fabric,gres_{rdma,dsa,iaa,render}}.so \
     /usr/share/bash-completion/completions/sfabric /usr/share/doc/slurm-fabric/README.md; do
     assert [ -f "$file" ]
@@ -38,6 +38,9 @@ assert_complete() {
   done
   diff -r /src/contrib/examples /usr/share/doc/slurm-fabric/examples
   diff -r /src/contrib/monitoring /usr/share/doc/slurm-fabric/monitoring
+  mapfile -t private < <(find /usr/lib* -path '*/slurm-fabric/*.so')
+  run -0 readelf --section-headers /usr/bin/sfabric "$PLUGINS"/{*fabric,gres_rdma}.so "${private[@]}"
+  refute_output --regexp '\.symtab|\.debug_info'
   run -0 sfabric --version
 }
 

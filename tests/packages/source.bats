@@ -15,7 +15,7 @@ assert_installs_runs_and_uninstalls() {
   list_system >/scratch/before
   ./configure --quiet --prefix=/usr --sysconfdir=/etc "${STRICT_FLAGS[@]}"
   make -j"$(nproc)"
-  make install
+  make install-strip
   assert_complete
   list_system | comm -13 /scratch/before - | cut -d ' ' -f 1 >/scratch/added
   assert_main_job

@@ -1,5 +1,6 @@
 # The half of the sandbox library that runs on the host: it makes Debian trees,
 # builds the checkout in them and runs commands inside. See tests/README.md.
+set -euo pipefail
 
 CHECKOUT=$(realpath "${BASH_SOURCE[0]%/*}/../..")
 CACHE=${SLURM_FABRIC_CACHE:-/var/cache/slurm-fabric}
@@ -13,15 +14,6 @@ say() {
 die() {
   say "${0##*/}: $*"
   exit 2
-}
-
-# Prints the comment at the top of the running script.
-show_usage() {
-  sed -n '2,/^[^#]/s/^# \?//p' "$0"
-}
-
-require_root() {
-  ((EUID == 0)) || die "needs root, to make namespaces; run it with sudo"
 }
 
 # descendants PID
@@ -55,9 +47,13 @@ quietly() {
   return "$status"
 }
 
-# shellcheck source=tests/sandbox/releases.bash
+if [[ ${1-} == --help ]]; then
+  sed -n '2,/^[^#]/{/^# [a-z 0-9.]*: [^ ]/{/usage/!d}; /shellcheck source/d; s/^# \?//p}' "$0"
+  exit
+fi
+((EUID == 0)) || die "needs root, to make namespaces; run it with sudo"
+
 source "$CHECKOUT/tests/sandbox/releases.bash"
-# shellcheck source=tests/sandbox/host/trees.bash
 source "$CHECKOUT/tests/sandbox/host/trees.bash"
-# shellcheck source=tests/sandbox/host/build.bash
 source "$CHECKOUT/tests/sandbox/host/build.bash"
+source "$CHECKOUT/tests/sandbox/host/suite.bash"

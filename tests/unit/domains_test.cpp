@@ -77,4 +77,5 @@ TEST(names_make_a_host_list_that_has_just_those_names) {
   EXPECT_EQ(list.size(), names.size());
   for (const std::string& name : names) EXPECT(list.contains(name));
   EXPECT_EQ(to_host_list({"gb010", "gb009", "gb012"}), "gb[009-010,012]");
+  EXPECT_EQ(to_host_list({"n9", "n10", "n11"}), "n[9-11]");
 }

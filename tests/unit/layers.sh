@@ -25,5 +25,5 @@ done
 expect_none 'the plugins use only the C entry points' "$(includes_but 'api|slurm|switch|node_features' plugins)"
 expect_none 'the core includes no header of Slurm' "$(grep -rl --include='*.h' --include='*.cpp' '^#include <slurm/' src)"
 expect_none 'only sfabric needs nlohmann-json' \
-  "$(grep -rl --include='*.[ch]' --include='*.cpp' '^#include <nlohmann/' src plugins | grep -vE '^src/(cli|imex_daemon)/')"
+  "$(grep -rl --include='*.[ch]' --include='*.cpp' '^#include <nlohmann/' src plugins | grep -vE '^src/(cli|imex_daemon|verify)/')"
 echo "1..$count"

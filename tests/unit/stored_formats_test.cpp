@@ -10,7 +10,7 @@
 #include "status/status_files.h"
 #include "support/temp_tree.h"
 #include "support/test.h"
-#include "view/device_table.h"
+#include "view/pair_table.h"
 
 using namespace fabric;
 
@@ -123,4 +123,10 @@ TEST(status_jobs_and_history_format_1_open) {
   HistoryRecord record;
   EXPECT(parse_history_line(std::string_view(line).substr(0, line.size() - 1), record));
   EXPECT(record.job == job && record.channels == "7,8" && record.nodes == "gb[01-18]");
+}
+
+TEST(pairs_format_1_opens) {
+  const PairTable pairs = PairTable::decode(sample("pairs.1"));
+  EXPECT_EQ(pairs.gpus.at(0).address, "0000:07:00.0");
+  EXPECT_EQ(pairs.nearest({{0xc303, true}}), {0});
 }

@@ -99,3 +99,14 @@ in_sandbox() {
   in_build "$release" "${BUILD:-product}" --bind "$logs:/var/log/slurm" "${options[@]}" -- \
     /src/tests/sandbox/guest/init "${@:2}"
 }
+
+# boot_machine LOGS RELEASE BUILD: runs the kernel tests that its input names. One tree supplies
+# QEMU and the kernel for all.
+boot_machine() {
+  rm -rf "$1" && mkdir -p "$1" && cat >"$1/files"
+  declare -p BATS_OPTIONS >"$1/options"
+  need_packages_of 24.11 "$CHECKOUT/tests/kernel/run" &&
+    locked "$WORK/machine" quietly in_build 24.11 machine -- /src/tests/kernel/machine/prepare &&
+    in_build 24.11 machine --bind "$1:/logs" --ro-bind "$(tree_of "$2"):/tree" \
+      --ro-bind "$WORK/$2/$3:/product" -- /src/tests/kernel/machine/boot "$2"
+}

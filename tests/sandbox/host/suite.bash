@@ -1,38 +1,45 @@
-# What the test runners share: their command line, the header lines of a test
-# file, and the counting.
+# What the test runners and the stages of contrib/test-all share: their command line, the header
+# lines of a test file, and the counting.
 
 # header FILE KEY: the value of the file's "# KEY: ..." lines.
 header() {
   sed -n "s/^# $2: //p" "$1"
 }
 
-# parse_suite_arguments FOLDER ARGUMENT...: sets FOLDER, RELEASES, FILES, BATS_OPTIONS
-# and JOBS.
-parse_suite_arguments() {
-  local file
+# prepare_suite FOLDER ARGUMENT...: sets FOLDER, BATS_OPTIONS and JOBS, readies the trees and the
+# product, and lists each "RELEASE NAME" to run in RUNS.
+prepare_suite() {
+  local file release releases=() files=()
   FOLDER=$CHECKOUT/$1
   shift
-  RELEASES=() FILES=() BATS_OPTIONS=() JOBS=$(($(nproc) * 2))
+  RUNS=() BATS_OPTIONS=() JOBS=$(($(nproc) * 2))
   while (($#)); do
     case $1 in
-      --slurm) require_release "${2-}" && RELEASES+=("$2") && shift ;;
+      --slurm) require_release "${2-}" && releases+=("$2") && shift ;;
       --filter) BATS_OPTIONS+=(--filter "${2?--filter needs a pattern}") && shift ;;
       --jobs) JOBS=${2?--jobs needs a number} && shift ;;
-      --help) show_usage && exit ;;
       -*) die "unknown option $1; try --help" ;;
       *)
         file=$FOLDER/$(basename "$1" .bats).bats
         [[ -f $file ]] || die "there is no test file $file"
-        FILES+=("$file")
+        files+=("$file")
         ;;
     esac
     shift
   done
-  ((${#FILES[@]})) || FILES=("$FOLDER"/*.bats)
-  ((${#RELEASES[@]})) || RELEASES=("${ALL_RELEASES[@]}")
-  for file in "${FILES[@]}"; do
-    [[ -n $(header "$file" slurm) ]] || die "$file needs a line such as '# slurm: step_plugins'"
+  ((${#files[@]})) || files=("$FOLDER"/*.bats)
+  ((${#releases[@]})) || releases=("${ALL_RELEASES[@]}")
+  for release in "${releases[@]}"; do
+    for file in "${files[@]}"; do
+      [[ -n $(header "$file" slurm) ]] || die "$file needs a line such as '# slurm: step_plugins'"
+      ! applies_to "$release" "$file" || RUNS+=("$release $(basename "$file" .bats)")
+    done
+    [[ ${RUNS[*]} == *"$release "* ]] || continue
+    need_packages_of "$release" "$0" "${files[@]}"
+    need_source "$release"
+    need_product "$release"
   done
+  ((${#RUNS[@]})) || die "no file applies to Slurm ${releases[*]}"
 }
 
 # applies_to RELEASE FILE: whether its header names the release, or a capability that it has.
@@ -57,24 +64,10 @@ need_packages_of() {
   need_tree "$1" "${packages[@]}"
 }
 
-# files_for RELEASE: the names of those FILES that apply to it.
-files_for() {
-  local file
-  for file in "${FILES[@]}"; do
-    ! applies_to "$1" "$file" || basename "$file" .bats
-  done
-}
-
-# prepare_release RELEASE: readies the tree and the product for FILES.
-prepare_release() {
-  need_packages_of "$1" "${FILES[@]}" && need_source "$1" && need_product "$1"
-}
-
 # run_suite RUN...: calls the runner's run_one for each RUN, which is a release and
 # some words, JOBS at a time. Then it prints the counts.
 run_suite() {
   local index=0 run
-  (($#)) || die "no file applies to Slurm ${RELEASES[*]}"
   RESULTS=$(mktemp -d)
   trap 'rm -rf "$RESULTS"' EXIT
   end_jobs_on_interrupt
@@ -119,4 +112,29 @@ summarize() {
          printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped
          exit failed || !(passed + skipped)
        }' "$@" </dev/null
+}
+
+# begin_stage RELEASE: readies that tree, with the stage's packages, and the source.
+begin_stage() {
+  need_packages_of "$1" "$0" && need_source "$1"
+}
+
+# verdict TITLE COMMAND...: prints one result, and COMMAND's output if it failed.
+verdict() {
+  local output
+  output=$("${@:2}" 2>&1) && echo "ok - $1" && return
+  echo "not ok - $1"
+  tail -n 200 <<<"$output" | sed 's/^/# /'
+  return 1
+}
+
+# unit_tests RELEASE NAME [CONFIGURE_ARGUMENT...] -- [MAKE_ARGUMENT...]: runs make,
+# usually with "check", in the build called NAME, and prints each case's result.
+unit_tests() {
+  local build=$WORK/$1/$2 status=0
+  [[ ! -d $build ]] || find "$build" -name '*.trs' -delete
+  verdict "make succeeds in the $2 build for Slurm $1" build "$@" VERBOSE=1 || status=$?
+  # A program's log has its own TAP lines, with the names and the reasons for skips.
+  find "$build" -name '*.trs' | sed 's/trs$/log/' | sort | xargs -r grep -ahE '^(not )?ok ' || true
+  return "$status"
 }

@@ -94,6 +94,17 @@ add_packages() {
     apt-get clean' "${@:2}"
 }
 
+CONDA=$CACHE/conda
+
+# need_conda NAME PACKAGE...: installs them from conda-forge in $CONDA/NAME, or skips the stage.
+need_conda() {
+  [[ ! -e $CONDA/$1/installed ]] || return 0
+  command -v micromamba >/dev/null || { echo "ok - $1 # skip micromamba is needed" && exit; }
+  MAMBA_ROOT_PREFIX=$CONDA XDG_CACHE_HOME=$CONDA HOME=$CONDA \
+    locked conda quietly micromamba create -y -p "$CONDA/$1" -c conda-forge "${@:2}"
+  touch "$CONDA/$1/installed"
+}
+
 # slurm_version_in RELEASE: such as 24.11.5.
 slurm_version_in() {
   dpkg-query --admindir="$(tree_of "$1")/var/lib/dpkg" -W -f '${source:Upstream-Version}' libslurm-dev

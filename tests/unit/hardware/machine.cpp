@@ -9,13 +9,8 @@
 #include "os/text.h"
 
 namespace fabric::test {
-namespace {
 
 using std::to_string;
-
-std::string pci_folder(const std::string& address) { return "sys/devices/pci0000:00/" + address; }
-
-}  // namespace
 
 Outcome sfabric(const Strings& words) {
   Console console;
@@ -38,6 +33,11 @@ Machine::Machine() {
 void Machine::put(const std::string& folder_name, const Attributes& attributes) const {
   folder(folder_name);
   for (const auto& [name, value] : attributes) file(folder_name + "/" + name, value + "\n");
+}
+
+std::string Machine::pci_folder(const std::string& address) const {
+  return "sys/devices/" + (places_.contains(address) ? places_.at(address) : "pci0000:00") + "/" +
+         address;
 }
 
 void Machine::add_class_link(const std::string& folder) const {

@@ -43,6 +43,9 @@ class Machine : public TempTree {
 
   void put(const std::string& folder, const Attributes& attributes) const;
 
+  // Puts a function that is yet to be added below this root bus and these bridges.
+  void place(const std::string& address, const std::string& above) { places_[address] = above; }
+
   // These give the folder that they make, relative to the root.
   std::string add_pci(const std::string& address, const std::string& vendor,
                       const std::string& driver, const Attributes& attributes = {}) const;
@@ -75,6 +78,9 @@ class Machine : public TempTree {
  private:
   void add_class_link(const std::string& folder) const;
 
+  std::string pci_folder(const std::string& address) const;
+
+  std::map<std::string, std::string> places_;
   int adapters_ = 0;
   int mad_nodes_ = 0;
   int queues_ = 0;
