@@ -27,8 +27,8 @@ AS_IF([test -z "$slurm_prefix"], [switch_summary="left out: there is no Slurm"],
    AS_IF([test "$source_version" != "$SLURM_VERSION"],
      [AC_MSG_ERROR([$with_slurm_source is Slurm $source_version but $SLURM_VERSION is installed; give the source of the installed release])])
    switch_summary="yes, with a layout computed from $with_slurm_source"],
-  [AS_CASE([$host_cpu], [x86_64|aarch64],
-     [slurm_layout=$($AWK -v release="$SLURM_VERSION" '$[]1 == release' "$layout_dir/known.tsv")])
+  [slurm_layout=$($AWK -v release="$SLURM_VERSION" -v cpu="$host_cpu" \
+     '$[]1 == release && $[]2 == cpu' "$layout_dir/known.tsv")
    AS_IF([test -n "$slurm_layout"],
      [switch_summary="yes, with the shipped layout"],
      [switch_summary="left out: no layout is known for Slurm $SLURM_VERSION on $host_cpu; pass --with-slurm-source=DIR"])])

@@ -84,7 +84,7 @@ load entrances
 }
 
 @test "on cgroup v1, and with cgroups off, slurmd and sfabric check say that there is no fence" {
-  for reason in 'the node uses cgroup v1' 'Slurm puts steps in no cgroup'; do
+  for reason in 'Slurm uses cgroup v1' 'Slurm puts steps in no cgroup'; do
     channel_cluster 1
     [[ $reason != *v1 ]] || constrain_devices
     start_cluster

@@ -92,7 +92,7 @@ across_two_nodes() {
   visible=(printenv MELLANOX_VISIBLE_DEVICES)
   MELLANOX_VISIBLE_DEVICES=all run -0 run_batch alice -w n1 --gres=rdma:1 --wrap "${visible[*]}; srun --gres=none ${visible[*]}"
   assert_output $'1\nnone'
-  MELLANOX_VISIBLE_DEVICES=all run -0 run_batch alice -N2 -w n2,n3 --wrap "srun ${visible[*]} | sort"
+  MELLANOX_VISIBLE_DEVICES=all run -0 run_batch alice -N2 -w n2,n3 --wrap "srun ${visible[*]} 2>/dev/null | sort"
   assert_output $'all\nnone'
   MELLANOX_VISIBLE_DEVICES=void run -0 as alice srun -w n2 --gres=rdma:2 "${visible[@]}"
   assert_output void

@@ -22,17 +22,18 @@ configure_for() {
   cd /tmp/build && /src/configure --config-cache --disable-dependency-tracking --with-slurm="$prefix" "${@:2}"
 }
 
+# assert_shipped_row_with COMPILER PROCESSOR
 assert_shipped_row_with() {
   run -0 env CC="$1" "$LAYOUT/generate" /tmp/slurm
-  assert_output "$(grep -P "^\Q$RELEASE\E\t" "$LAYOUT/known.tsv")"
+  assert_output "$(grep -P "^\Q$RELEASE\E\t$2\t" "$LAYOUT/known.tsv")"
 }
 
 @test "the shipped layout is what this machine's compiler computes" {
-  assert_shipped_row_with gcc
+  assert_shipped_row_with gcc x86_64
 }
 
 @test "the shipped layout is what the aarch64 compiler computes" {
-  assert_shipped_row_with aarch64-linux-gnu-gcc
+  assert_shipped_row_with aarch64-linux-gnu-gcc aarch64
 }
 
 @test "for an unknown release configure leaves out the switch plugin, and names the cure" {

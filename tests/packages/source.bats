@@ -48,4 +48,6 @@ assert_installs_runs_and_uninstalls() {
   unpack_tarball
   cd source
   assert_installs_runs_and_uninstalls
+  make distclean
+  diff <(tar -tf "$TARBALL" | grep -v '/$' | cut -d / -f 2- | sort) <(find . -type f -printf '%P\n' | sort)
 }

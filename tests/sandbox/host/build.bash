@@ -56,10 +56,16 @@ install_product() {
   quietly build "$1" product -- install DESTDIR=/build/stage && touch "$product/staged"
 }
 
+# The core knows no Slurm, so a build for a later release can take the first one's. These arguments
+# of make install the rest over it.
+CORE_RELEASE=$(releases_with step_plugins | sed -n 1p)
+PLUGINS_ONLY=(install-{slurmplugin,pkglib}LTLIBRARIES pkglib_LTLIBRARIES=plugins/client/slurm_client.la)
+
 # need_released RELEASE: builds each released commit from git, once for the tree's Slurm, and prints
 # the folder that has their installed files.
 need_released() {
   local commit folder
+  need_tree "$1"
   folder=$CACHE/released/$(slurm_version_in "$1")
   while read -r commit; do
     locked "$folder/$commit" build_commit "$1" "$commit" "$folder/$commit" ||
@@ -70,14 +76,18 @@ need_released() {
 
 # build_commit RELEASE COMMIT FOLDER
 build_commit() {
+  local targets=(install)
   [[ ! -d $3 ]] || return 0
   say "Building the released commit $2 for Slurm $1"
-  rm -rf "$3.partial" && mkdir -p "$3.partial"/{src,build} "$CACHE/ccache"
+  rm -rf "$3.partial" && mkdir -p "$3.partial"/{src,build,stage}
   git -C "$CHECKOUT" archive "$2" | tar -C "$3.partial/src" -x || return
-  quietly in_tree "$1" --bind "$3.partial/src:/src" --bind "$3.partial/build:/build" \
-    --bind "$CACHE/ccache:/ccache" --env CCACHE_DIR=/ccache -- \
-    sh -c 'autoreconf --install /src && /src/tests/sandbox/guest/build -- install DESTDIR=/build/stage' &&
-    mv "$3.partial/build/stage" "$3" && rm -rf "$3.partial"
+  if [[ $1 != "$CORE_RELEASE" ]]; then
+    targets=("${PLUGINS_ONLY[@]}")
+    cp -a "$(need_released "$CORE_RELEASE")/$2/." "$3.partial/stage" || return
+  fi
+  quietly in_tree "$1" --bind "$3.partial/src:/src" --bind "$3.partial/build:/build" --bind "$3.partial/stage:/stage" -- \
+    sh -c 'autoreconf --install /src && /src/tests/sandbox/guest/build -- DESTDIR=/stage "$@"' sh "${targets[@]}" &&
+    find "$3.partial/stage" -name '*.la' -delete && mv "$3.partial/stage" "$3" && rm -rf "$3.partial"
 }
 
 # Whether the tree's Slurm could take the switch plugin but has no shipped layout.
