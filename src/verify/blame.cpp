@@ -15,19 +15,20 @@ std::map<std::string, Transfer> find_culprits(std::vector<Transfer> transfers) {
   };
   std::map<std::string, Transfer> culprits;
   while (true) {
-    std::map<std::string, Record> records;
+    // As sender and as receiver apart, since a fault may spoil only one direction.
+    std::map<std::pair<std::string, bool>, Record> records;
     for (const Transfer& transfer : transfers) {
-      for (const std::string& node : {transfer.from, transfer.to}) {
-        Record& record = records[node];
+      for (const bool sends : {true, false}) {
+        Record& record = records[{sends ? transfer.from : transfer.to, sends}];
         ++record.all;
         if (!transfer.failure.empty() && record.failed++ == 0) record.example = transfer;
       }
     }
     std::pair<double, size_t> worst;
-    for (const auto& [node, record] : records) worst = std::max(worst, record.guilt());
+    for (const auto& [role, record] : records) worst = std::max(worst, record.guilt());
     if (worst.second == 0) return culprits;
-    for (const auto& [node, record] : records) {
-      if (record.guilt() == worst) culprits[node] = record.example;
+    for (const auto& [role, record] : records) {
+      if (record.guilt() == worst) culprits[role.first] = record.example;
     }
     std::erase_if(transfers, [&](const Transfer& transfer) {
       return culprits.contains(transfer.from) || culprits.contains(transfer.to);

@@ -75,7 +75,7 @@ std::map<std::string, std::string> find_proven_exporters(TestJob& job, const Cli
 
 }  // namespace
 
-// Every node imports from the first and from the one before it: two imports each, however many.
+// Every node imports from the first and from the two before it: three imports each, however many.
 void verify_gpu_memory(Run& run, TestJob& job) {
   Tally& tally = run.tallies.gpu_memory;
   Cliques cliques = cliques_of(run, job, tally);
@@ -84,9 +84,10 @@ void verify_gpu_memory(Run& run, TestJob& job) {
   for (auto& [clique, nodes] : cliques) {
     std::erase_if(nodes, [&](const std::string& node) { return !offers.contains(node); });
     if (nodes.size() == 1) tally.skip(nodes[0], "no other node of its clique took part");
-    for (size_t at = 0; nodes.size() > 1 && at < nodes.size(); ++at) {
-      transfers.push_back({nodes[at], nodes[(at + 1) % nodes.size()]});
-      if (at > 1) transfers.push_back({nodes[0], nodes[at]});
+    for (size_t from = 0; from < nodes.size(); ++from) {
+      const size_t reach = from == 0 ? nodes.size() : std::min<size_t>(nodes.size(), 3);
+      for (size_t step = 1; step < reach; ++step)
+        transfers.push_back({nodes[from], nodes[(from + step) % nodes.size()]});
     }
   }
   std::vector<Transfer> done;

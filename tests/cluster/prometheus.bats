@@ -21,15 +21,15 @@ setup_file() {
   start_cluster
   mkdir /scratch/{head,n1}
   for host in head n1; do
-    on_node $host prometheus-node-exporter --collector.disable-defaults --collector.textfile \
-      --collector.textfile.directory=/scratch/$host &>/dev/null 3>&- 4>&- &
+    on_node $host setsid --fork prometheus-node-exporter --collector.disable-defaults --collector.textfile \
+      --collector.textfile.directory=/scratch/$host &>/dev/null 3>&- 4>&-
   done
   cat >/scratch/prometheus.yml <<END
 global: {scrape_interval: 1s, evaluation_interval: 1s}
 rule_files: [$MONITORING/alerts.yml]
 scrape_configs: [{job_name: node, static_configs: [{targets: ['head:9100', 'n1:9100']}]}]
 END
-  prometheus --config.file=/scratch/prometheus.yml --storage.tsdb.path=/scratch/tsdb &>/dev/null 3>&- 4>&- &
+  setsid --fork prometheus --config.file=/scratch/prometheus.yml --storage.tsdb.path=/scratch/tsdb &>/dev/null 3>&- 4>&-
   wait_until sfabric status
 }
 

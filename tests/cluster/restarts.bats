@@ -27,6 +27,8 @@ load channels
   restart_slurmctld
   assert_equal "$(next_channel)" channel3
   wait_until logged slurmctld 'released channel 3'
+  # Or Slurm would run that job again.
+  wait_until_saved "$(submit alice --hold --wrap true)"
   kill_slurmctld
   start_slurmctld
   assert_equal "$(next_channel)" channel4

@@ -68,7 +68,7 @@ node_with_devices() {
   run -2 verify_as alice
   assert_check gpu-memory 'failed n7 .*CUDA_ERROR_SYSTEM_NOT_READY .nvidia-imex-ctl exited'
   assert_check gpu-isolation 'passed n\[1-18\]'
-  (($(wc -l <imex/imports) <= 4 * 18))
+  (($(wc -l <imex/imports) <= 5 * 18))
 
   set_fault n1 corrupt
   set_fault n12 segv

@@ -70,7 +70,7 @@ probe() {
   assert_equal "$(node_state n1)" drained
   assert_equal "$(node_field n1 Features | tr , '\n' | grep rdma)" rdma_cm
   run -0 node_field n1 Reason
-  assert_output --partial 'sfabric: rdma_roce_v2 is expected but missing (rxe0 port 1: it is DOWN'
+  assert_output --partial 'sfabric: rxe0 port 1: it is DOWN (Disabled), so rdma_roce_v2 is expected but missing'
 
   ip link set net0 up
   wait_until sfabric check --update --drain

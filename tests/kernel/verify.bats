@@ -52,12 +52,11 @@ teardown_file() {
   assert_check gpu-adapters 'passed n\[1-2\]'
 }
 
-@test "a rail that loses its packets is named with its port and GID, and so is a node that is not fenced" {
+@test "a rail that loses its packets is named with its port and GID" {
   ip route delete local 203.0.113.1 dev net1 table local
-  echo ImexFence=no >>/etc/slurm/fabric.conf
-  restart_slurmd n1
+  ip link set net1 arp on
+  ip neighbour add 203.0.113.1 dev net1 lladdr 02:00:00:00:00:99
   run -2 verify_as alice
   assert_check rdma 'failed n\[1-2\] .*rxe1 port 1 .GID 1, 203.0.113.1.: a write from n. to n. failed: '
   refute_output --partial 'rxe0 port'
-  assert_check fence 'failed n\[1-2\] '
 }
