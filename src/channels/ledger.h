@@ -72,7 +72,7 @@ class Ledger {
     uint32_t job;
     uint32_t other_job;
     Channel channel;
-    auto operator<=>(const Clash&) const = default;
+    auto operator<=>(const Clash&) const = default;  // NOLINT(modernize-use-nullptr)
   };
   std::vector<Clash> find_clashes();
 

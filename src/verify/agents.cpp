@@ -23,7 +23,7 @@ Agents::Agents(Run& run, const std::string& job_id, const std::string& job_name,
   srun_pid_ = start_program(
       {"srun", "--jobid=" + job_id, "--overlap", "--nodes=" + count, "--ntasks=" + count,
        "--ntasks-per-node=1", "--kill-on-bad-exit=0", "--wait=0", "--mpi=none", "--chdir=/",
-       "--input=all", FABRIC_BINDIR "/sfabric", "verify-agent", job_name},
+       "--input=all", kSfabricOnNodes, "verify-agent", job_name},
       theirs.get(), Errors::in_output);
 }
 

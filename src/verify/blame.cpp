@@ -7,28 +7,33 @@ namespace fabric {
 
 std::map<std::string, Transfer> find_culprits(std::vector<Transfer> transfers) {
   struct Record {
-    size_t all = 0;
-    size_t failed = 0;
+    // As sender and as receiver apart, since a fault may spoil only one direction.
+    double all[2] = {};
+    double failed[2] = {};
     Transfer example;
 
-    std::pair<double, size_t> guilt() const { return {static_cast<double>(failed) / all, failed}; }
+    double share(int role) const { return failed[role] / std::max(all[role], 1.0); }
+    std::pair<double, double> guilt() const {
+      return {std::max(share(0), share(1)), failed[0] + failed[1]};
+    }
   };
   std::map<std::string, Transfer> culprits;
   while (true) {
-    // As sender and as receiver apart, since a fault may spoil only one direction.
-    std::map<std::pair<std::string, bool>, Record> records;
+    std::map<std::string, Record> records;
     for (const Transfer& transfer : transfers) {
-      for (const bool sends : {true, false}) {
-        Record& record = records[{sends ? transfer.from : transfer.to, sends}];
-        ++record.all;
-        if (!transfer.failure.empty() && record.failed++ == 0) record.example = transfer;
+      for (const int role : {0, 1}) {
+        Record& record = records[role == 0 ? transfer.from : transfer.to];
+        ++record.all[role];
+        if (transfer.failure.empty()) continue;
+        ++record.failed[role];
+        if (record.example.failure.empty()) record.example = transfer;
       }
     }
-    std::pair<double, size_t> worst;
-    for (const auto& [role, record] : records) worst = std::max(worst, record.guilt());
+    std::pair<double, double> worst;
+    for (const auto& [node, record] : records) worst = std::max(worst, record.guilt());
     if (worst.second == 0) return culprits;
-    for (const auto& [role, record] : records) {
-      if (record.guilt() == worst) culprits[role.first] = record.example;
+    for (const auto& [node, record] : records) {
+      if (record.guilt() == worst) culprits[node] = record.example;
     }
     std::erase_if(transfers, [&](const Transfer& transfer) {
       return culprits.contains(transfer.from) || culprits.contains(transfer.to);

@@ -84,7 +84,7 @@ void verify_gpu_adapters(Run& run, const TestJob& job) {
   for (const auto& [node, view] : job.views) {
     if (view.at("pairs").is_null()) {
       tally.leave_out(node, "adapters do not follow GPUs");
-    } else if (view["pairs"] == "") {
+    } else if (view.value("pairs", "").empty()) {
       tally.pass(node, "steps have the adapters of their GPUs");
     } else {
       tally.fail(node, view["pairs"]);

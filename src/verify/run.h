@@ -23,6 +23,8 @@ struct VerifyRequest {
   std::function<void(const std::string&)> show_progress;
 };
 
+constexpr const char* kSfabricOnNodes = FABRIC_BINDIR "/sfabric";
+
 // Below this, a slow node or scheduler would be taken for a stuck one.
 constexpr std::chrono::seconds kLeastPatience{10};
 

@@ -60,10 +60,10 @@ TestJob::TestJob(Run& run, const std::string& label, JobShape wanted)
   run.require_time();
   std::vector<std::string> command = sbatch_options(shape, run.request);
   command.insert(command.begin(), "sbatch");
-  command.insert(command.end(),
-                 {"--parsable", "--job-name=" + name_, "--no-requeue", "--chdir=/",
-                  "--output=/dev/null", "--error=/dev/null",
-                  "--wrap=exec '" FABRIC_BINDIR "/sfabric' verify-agent --hold " + name_});
+  command.insert(command.end(), {"--parsable", "--job-name=" + name_, "--no-requeue", "--chdir=/",
+                                 "--output=/dev/null", "--error=/dev/null",
+                                 "--wrap=exec '" + std::string(kSfabricOnNodes) +
+                                     "' verify-agent --hold " + name_});
   try {
     const std::vector<std::string> lines = ask_slurm(command, "[0-9]*");
     if (lines.empty()) throw Error("sbatch printed no job id");

@@ -41,7 +41,7 @@ imex_daemons() {
 install_cuda() {
   install -m 666 /dev/null /scratch/imex/imports
   [[ -e /usr/lib/libcuda.so.1 ]] ||
-    gcc -Wall -Wextra -Werror -shared -fPIC -o /usr/lib/libcuda.so.1 "${BASH_SOURCE[0]%/*}/stand-ins/libcuda.c"
+    gcc -D_GNU_SOURCE -Wall -Wextra -Werror -shared -fPIC -o /usr/lib/libcuda.so.1 "${BASH_SOURCE[0]%/*}/stand-ins/libcuda.c"
 }
 
 # start_site_daemons NODE...: as a site does with ImexDaemon=site.

@@ -28,13 +28,15 @@ bool names_many_nodes(std::string_view file) {
 void check_domains(const Config& config) {
   if (config.imex_auto_domains) return;
   const DomainMap map(config);
+  const auto described = map.describe();
   for (const DomainConfig& domain : config.domains) {
     domain.nodes.listed.for_each([&](const std::string& node) {
       require(config.domain_of(node) == domain.name, "a node is in one domain");
       const Placement placement = map.place(node);
       require(domain.name == kNoDomain
                   ? placement.domains.empty() && placement.nodes_without_channel == node
-                  : placement.domains.size() == 1 && map.name(placement.domains[0]) == domain.name,
+                  : placement.domains.size() == 1 &&
+                        described[placement.domains[0]].name == domain.name,
               "the controller puts a node in the domain that lists it");
     });
   }

@@ -14,7 +14,7 @@ setup_file() {
   # The runtime must be a program's first library. Preloading it would reach every shell as well.
   local program
   for program in slurmctld slurmd slurmstepd srun sbatch salloc; do
-    patchelf --add-needed "$(gcc -print-file-name=libasan.so)" "$(realpath "$(command -v $program)")"
+    patchelf --add-needed "$(gcc -print-file-name=libasan.so)" "$(realpath "$(PATH=/usr/sbin:/usr/bin command -v $program)")"
   done
 }
 

@@ -65,7 +65,7 @@ TEST(a_daemons_members_are_the_jobs_nodes_in_one_nvlink_domain) {
   for (const char* node : {"n10", "n9", "n1"}) slurm.report(node, "U");
   slurm.report("n2", "V");
   slurm.report("cpu1", "", false);
-  EXPECT_EQ(slurm.start(1, {"n[1-2,9-10],cpu1"}).daemon_groups, {"n[1,9,10]", "n2"});
+  EXPECT_EQ(slurm.start(1, {"n[1-2,9-10],cpu1"}).daemon_groups, {"n[1,9-10]", "n2"});
   EXPECT_EQ(slurm.start(2, {"n1,cpu1"}).daemon_groups, {});
   EXPECT_EQ(slurm.start(3, {"n[1-3]"}).daemon_groups, {"n[1-3]"});
 }

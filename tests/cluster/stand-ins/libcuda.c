@@ -1,7 +1,6 @@
 // Stands in for libcuda.so.1. As in NVIDIA's driver, a process takes the lowest channel that it may
 // open, needs one to export or import, and imports only from the same channel. Between nodes it
 // also needs one clique and both daemons. The nodes share /proc, and so the memory.
-#define _GNU_SOURCE
 #include <fcntl.h>
 #include <glob.h>
 #include <stdbool.h>

@@ -6,6 +6,7 @@
 
 #include "machine.h"
 #include "os/error.h"
+#include "os/file.h"
 
 using namespace fabric;
 using namespace fabric::test;
@@ -54,6 +55,9 @@ TEST(running_out_of_descriptors_is_not_taken_for_a_missing_driver) {
   Machine machine;
   machine.add_imex_driver();
   for (const SysDir& root : {SysDir::open_root(), machine.open()}) {
+    // UndefinedBehaviorSanitizer needs a pipe for each type that it meets for the first time.
+    find_imex_major(root);
+    EXPECT_ERROR(open_folder("/none"), "cannot");
     rlimit before{};
     getrlimit(RLIMIT_NOFILE, &before);
     const rlimit none = {.rlim_cur = 0, .rlim_max = before.rlim_max};
