@@ -1,6 +1,6 @@
 #include "os/error.h"
 
-#include <cstring>
+#include "os/old_glibc.h"
 
 namespace fabric {
 namespace {

@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "os/error.h"
+#include "os/old_glibc.h"
 #include "os/text.h"
 
 namespace fabric {

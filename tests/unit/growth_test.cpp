@@ -15,7 +15,11 @@ namespace {
 size_t bytes_in_use() {
   if (__sanitizer_get_current_allocated_bytes != nullptr)
     return __sanitizer_get_current_allocated_bytes();
+#if __GLIBC_PREREQ(2, 33)
   const struct mallinfo2 heap = mallinfo2();
+#else
+  const struct mallinfo heap = mallinfo();
+#endif
   return heap.uordblks + heap.hblkhd;
 }
 
