@@ -41,6 +41,6 @@ AC_ARG_ENABLE([static-libstdcxx],
 AS_IF([test "$enable_static_libstdcxx" != no && test ! -f "$($CXX -print-file-name=libstdc++.a)"],
   [AC_MSG_ERROR([libstdc++.a is missing; install libstdc++-static, or pass --disable-static-libstdcxx])])
 AS_IF([test "$enable_static_libstdcxx" = no],
-  [CXX_RUNTIME=-lstdc++], [CXX_RUNTIME=-l:libstdc++.a])
+  [CXX_RUNTIME=-lstdc++], [CXX_RUNTIME="-l:libstdc++.a -lm"])
 AC_SUBST([CXX_RUNTIME])
 ])

@@ -19,10 +19,10 @@ check() {
 exports() { "${NM:-nm}" --dynamic --defined-only "$1" | awk '{ print $3 }'; }
 imports() { "${NM:-nm}" --dynamic --undefined-only "$1" | awk '{ print $2 }'; }
 
-# The loader, libgcc_s and a sanitizer's runtime come and go with the toolchain.
+# The loader, libgcc_s, the parts of libc and a sanitizer's runtime come and go with the toolchain.
 needs() {
   readelf --dynamic "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\.so.*/\1/p' |
-    grep -Ev '^(ld-linux.*|libgcc_s|lib[a-z]*san)$'
+    grep -Ev '^(ld-linux.*|libgcc_s|libm|libdl|libpthread|lib[a-z]*san)$'
 }
 
 # check_plugin FILE SYMBOL...
