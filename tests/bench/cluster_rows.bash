@@ -78,12 +78,10 @@ row_jobs() {
 }
 
 row_daemon() {
-  heading 'From submission to the first step of a job on 18 nodes'
-  take_turns 30 'rack-site rack-job' rack_job
-  stop_sides rack-site rack-job
-  show ImexDaemon=site first-step.rack-site ms
-  show ImexDaemon=job first-step.rack-job ms
-  compare 'job - site, in ms' first-step.rack-job - first-step.rack-site '< 200'
+  heading 'How long a node holds a job on 18 nodes for its IMEX daemon'
+  take_turns 15 rack rack_job
+  stop_sides rack
+  show 'with the stand-ins, which are ready at once' daemon.rack ms '< 200'
 }
 
 row_status() {

@@ -40,15 +40,18 @@ start_rack() {
   nvlink_cluster 18
   put_in_clique "$RACK_A" n{1..18}
   set_fault n18 trusting
-  write_conf fabric.conf "ImexDaemon=$1"
+  write_conf fabric.conf ImexDaemon=job
   : >/scratch/empty.conf
   for node in n{1..17}; do on_node "$node" mount --bind /scratch/empty.conf /etc/slurm/fabric.conf; done
-  start_cluster
+  LD_PRELOAD=/build/tests/bench/call_timer.so start_cluster
 }
 
+# The longest call into the core is the one in which the extern step waits for the daemon. srun
+# would hide it, since it asks only once a second whether the nodes are ready.
 rack_job() {
-  local start=$EPOCHREALTIME
-  srun --quiet --exclusive -N18 date +%s.%N | sort -n | awk "END { print \"first-step\", (\$1 - $start) * 1000 }"
+  install -m 666 /dev/null /scratch/calls
+  srun --quiet --exclusive -N18 true
   wait_until prints '' squeue --noheader
-  [[ $KIND == rack-site ]] || grep -q 'n18 start' /scratch/imex/events
+  grep -q 'n18 start' /scratch/imex/events
+  sort -gk3 /scratch/calls | awk 'END { print "daemon", $3 / 1000 }'
 }
