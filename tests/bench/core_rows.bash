@@ -24,7 +24,7 @@ row_fence() {
 
 row_grant() {
   heading 'Grant plus release: 18,000 nodes, 1,000 domains, 100,000 jobs, 1,000 of them completing'
-  alternate 5 'grant 18000' 'grant 1800'
+  alternate 3 'grant 18000' 'grant 1800'
   show_scaling 'one-node jobs, back to back' one-node-job us '< 2'
   show_scaling 'one-node jobs, 1 ms apart' one-node-job-paced us
   show_scaling 'one-node jobs, 100 ms apart' one-node-job-rare us

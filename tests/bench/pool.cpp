@@ -40,9 +40,12 @@ void measure_grants(MadeUpCluster& cluster, uint32_t nodes) {
   const auto narrow = [&] { cluster.replace_a_job(); };
   const auto wide = [&] { cluster.run_job_on_all_nodes(); };
   // Events are dropped when their readers are far behind, which would flatter the figures.
-  const auto settled = [](double value) { return usleep(2'100'000), value; };
-  for (int round = 0; round < 2; ++round) settled(mean_time(std::min(nodes * 10, 90'000U), narrow));
-  printf("one-node-job %.3f\n", settled(mean_time(50'000, narrow)));
+  const auto let_readers_catch_up = [] { sleep(3); };
+  // In a hundred jobs' time for each node, every number that is not held comes to be resting.
+  mean_time(nodes * 110, narrow);
+  let_readers_catch_up();
+  printf("one-node-job %.3f\n", mean_time(50'000, narrow));
+  let_readers_catch_up();
   printf("one-node-job-paced %.3f\n", mean_time_with_pauses(200, 1000, narrow));
   printf("one-node-job-rare %.3f\n", mean_time_with_pauses(10, 100'000, narrow));
   printf("all-node-job %.3f\n", mean_time(200, wide));
