@@ -1,3 +1,4 @@
+#include <future>
 #include <map>
 
 #include "cli/cluster_status.h"
@@ -78,6 +79,9 @@ int status_command(const Options& options, Console& console) {
   ClusterStatus status = {.controller = folder.read_status(), .why_unfenced = why_unfenced(site)};
   status.now = wall_time();
   status.why_not_current = folder.why_not_current(status.controller, status.now);
+  // On a large cluster, slurmctld takes as long to answer as the jobs take to read.
+  std::future<void> nodes;
+  if (!choice) nodes = std::async(std::launch::async, [&] { add_nodes(site, status); });
   try {
     add_jobs(folder, choice, options.has("json"), status);
   } catch (const Error& error) {
@@ -92,7 +96,7 @@ int status_command(const Options& options, Console& console) {
                 " holds no channel, waits for none and is not in the history; squeue says why a "
                 "job has not started");
   }
-  if (!choice) add_nodes(site, status);
+  if (nodes.valid()) nodes.get();
 
   (options.has("json") ? print_status_json : choice ? print_jobs : print_overview)(status, console);
   return status.why_not_current.empty() ? 0 : kExitFailure;

@@ -50,6 +50,7 @@ void NearAdapters::plan(const StepFacts& facts, StepPlan& plan) {
 
   const GivenDevices given = facts.given_devices(Holder::step, 0);
   whole_job_ = given.whole_job;
+  step_files_ = given.files;
   std::vector<uint32_t> units = pairs_->allowed(given.files);
   // Slurm gives the steps of an exclusive job no GPU unless they ask, and they need the network.
   if (pairs_->nearest(given.files).empty()) {
@@ -70,8 +71,9 @@ void NearAdapters::plan(const StepFacts& facts, StepPlan& plan) {
 
 void NearAdapters::plan_task(const StepFacts& facts, StepPlan& plan) {
   if (!pairs_ || plan.awaits_gpus || whole_job_) return;
+  if (std::ranges::count(step_files_, true, &SlurmDevices::value_type::second) < 2) return;
   const GivenDevices own = facts.given_devices(Holder::task, facts.local_rank);
-  if (own.files == facts.given_devices(Holder::step, 0).files) return;
+  if (own.files == step_files_) return;
   const auto nearest = pairs_->adapters.devices_for(pairs_->nearest(own.files));
   for (HeldUnit& unit : plan.adapters.units) {
     unit.is_far = std::ranges::count(nearest, unit.name, &Device::name) == 0;

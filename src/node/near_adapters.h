@@ -15,6 +15,7 @@ class NearAdapters : public Resource {
 
  private:
   std::optional<PairTable> pairs_;
+  SlurmDevices step_files_;
   bool whole_job_ = false;
   mutable bool has_exported_ = false;
 };

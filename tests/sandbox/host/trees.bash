@@ -52,7 +52,7 @@ need_bootstrap_tools() {
 
 install_on_host() {
   [[ -n $(missing_packages / "$@") ]] || return 0
-  command -v apt-get >/dev/null || die "needs a Debian or Ubuntu host, to install $*"
+  command -v apt-get >/dev/null || die "needs a Debian host, to install $*"
   say "Installing on this machine: $*"
   # A broken third-party source fails the update but not the installation.
   quietly apt-get update || true
