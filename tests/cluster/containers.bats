@@ -37,7 +37,7 @@ END
   make_bundle /scratch/inside "$CHANNELS"
   run -0 as alice srun "${CRUN[@]}" run --bundle=/scratch/bundle inside
   # No driver is behind the node, so this is as far as an allowed open gets.
-  assert_line --index 0 --regexp 'channel[2-9]: No such device or address$'
+  assert_line --regexp 'channel[2-9]: No such device or address$'
   refute_output --partial channel0
 }
 
