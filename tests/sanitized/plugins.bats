@@ -22,7 +22,7 @@ teardown() {
   after_test
   stop_slurmd n1
   stop_slurmctld
-  run -0 find $REPORTS -type f -exec cat {} + -delete
+  run -0 find $REPORTS -type f -exec cat {} \; -delete
   assert_output ''
 }
 
@@ -32,7 +32,7 @@ teardown() {
   for plugin in switch_fabric spank_fabric node_features_fabric gres_rdma; do
     nm --dynamic /usr/lib/*/slurm-wlm/$plugin.so | grep -q __asan_report
   done
-  job=$(start_job alice --gres=rdma:2,dsa:1,render:1 --network=imex-channels=2)
+  job=$(start_job alice -n2 --gres=rdma:2,dsa:1,render:1 --network=imex-channels=2)
   run -0 as alice srun --jobid="$job" --overlap -n2 --gres=rdma:1,dsa:1,render:1 --imex-channel=2 /scratch/view
   assert_line --index 1 'channel2 renderD128 uverbs0 wq0.0'
   run ! channel_of "$job" --imex-channel=5
@@ -59,6 +59,6 @@ teardown() {
   gcc -fsanitize=address -shared -fPIC -o overrun.so "$PROGRAMS/spank_overrun.c"
   write_conf plugstack.conf 'required /scratch/overrun.so'
   run ! as alice srun true
-  run -0 find $REPORTS -type f -exec cat {} + -delete
+  run -0 find $REPORTS -type f -exec cat {} \; -delete
   assert_output --partial heap-buffer-overflow
 }
