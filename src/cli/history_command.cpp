@@ -38,12 +38,12 @@ struct Query {
 
 Time time_of(const std::string& text, const Site& site) {
   if (!site.slurm) throw Error("Slurm's library reads the times, but " + site.why_no_slurm);
-  const int64_t seconds = text.empty() ? 0 : site.slurm->parse_time(text);
-  if (seconds <= 0)
+  const int64_t since_epoch = text.empty() ? 0 : site.slurm->parse_time(text);
+  if (since_epoch <= 0)
     throw UsageError(
         quote(text) +
         " is no time; write it as for sacct, such as 2026-03-01T14:00, 14:00 or now-2days");
-  return seconds * kSecond;
+  return since_epoch * kSecond;
 }
 
 std::string id_of_user(std::string_view name) {

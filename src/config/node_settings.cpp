@@ -6,9 +6,10 @@
 namespace fabric {
 namespace {
 
-constexpr WireFormat kFormat = {.tag = "SFNS", .newest_version = 2, .description = kSettingsPath};
-constexpr const char* kFolder = "slurm-fabric";
-constexpr const char* kFile = "settings";
+constexpr WireFormat kSettingsFormat = {
+    .tag = "SFNS", .newest_version = 2, .description = kSettingsPath};
+constexpr const char* kStateFolder = "slurm-fabric";
+constexpr const char* kSettingsFile = "settings";
 
 constexpr bool NodeSettings::*kFlags[] = {
     &NodeSettings::manages_channels, &NodeSettings::outside_domains, &NodeSettings::fence,
@@ -19,7 +20,7 @@ constexpr bool NodeSettings::*kFlags[] = {
 
 std::string NodeSettings::encode() const {
   const bool needs_version_2 = fence_required || !daemon_config.empty() || !pairs.empty();
-  WireWriter out(kFormat, needs_version_2 ? 2 : 1);
+  WireWriter out(kSettingsFormat, needs_version_2 ? 2 : 1);
   out.text(node_name);
   out.text(cgroup_root);
   out.u32(imex_dev_major);
@@ -34,7 +35,7 @@ std::string NodeSettings::encode() const {
 }
 
 NodeSettings NodeSettings::decode(std::string_view bytes) {
-  WireReader in(kFormat, bytes);
+  WireReader in(kSettingsFormat, bytes);
   NodeSettings settings;
   settings.node_name = in.text();
   settings.cgroup_root = in.text();
@@ -50,16 +51,16 @@ NodeSettings NodeSettings::decode(std::string_view bytes) {
   return settings;
 }
 
-Fd open_state_folder() { return open_folder_at(open_folder("/run"), kFolder); }
+Fd open_state_folder() { return open_folder_at(open_folder("/run"), kStateFolder); }
 
 void save_settings(const NodeSettings& settings) {
-  const Fd folder = ensure_folder_at(open_folder("/run"), kFolder, 0755);
-  replace_file_at(folder, kFile, settings.encode(), 0644);
+  const Fd folder = ensure_folder_at(open_folder("/run"), kStateFolder, 0755);
+  replace_file_at(folder, kSettingsFile, settings.encode(), 0644);
 }
 
 std::optional<NodeSettings> load_settings() {
   const Fd folder = open_state_folder();
-  const auto bytes = folder ? read_file_at(folder, kFile, 1 << 24) : std::nullopt;
+  const auto bytes = folder ? read_file_at(folder, kSettingsFile, 1 << 24) : std::nullopt;
   if (!bytes) return std::nullopt;
   return NodeSettings::decode(*bytes);
 }

@@ -27,7 +27,7 @@ ProgramResult systemctl(std::vector<std::string> words, seconds limit = kTimeToA
   return run_programs({words}, limit)[0];
 }
 
-class Unit : public Service {
+class SystemdUnit : public Service {
  public:
   void start() override {
     // Jobs can follow each other faster than systemd's limit on starts allows.
@@ -152,7 +152,7 @@ std::unique_ptr<Service> find_service(const DaemonConfig& config) {
     const ProgramResult result = systemctl({"show", "--value", "--property=LoadState"});
     if (!result.failure.empty())
       throw Error("cannot ask systemd about " + std::string(kUnit) + ": " + result.failure);
-    if (trim(result.output) != "not-found") return std::make_unique<Unit>();
+    if (trim(result.output) != "not-found") return std::make_unique<SystemdUnit>();
   }
   return std::make_unique<Child>(config.path);
 }

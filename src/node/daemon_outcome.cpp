@@ -8,13 +8,13 @@
 namespace fabric {
 namespace {
 
-constexpr WireFormat kFormat = {
+constexpr WireFormat kOutcomeFormat = {
     .tag = "SFDO", .newest_version = 1, .description = "the record of the job's IMEX daemon"};
 
 }  // namespace
 
 std::string DaemonOutcome::encode() const {
-  WireWriter out(kFormat, 1);
+  WireWriter out(kOutcomeFormat, 1);
   out.u64(issued);
   out.u8(static_cast<uint8_t>(kind));
   out.text(text);
@@ -22,7 +22,7 @@ std::string DaemonOutcome::encode() const {
 }
 
 DaemonOutcome DaemonOutcome::decode(std::string_view bytes) {
-  WireReader in(kFormat, bytes);
+  WireReader in(kOutcomeFormat, bytes);
   DaemonOutcome outcome = {.issued = static_cast<Time>(in.u64()),
                            .kind = static_cast<Kind>(in.u8()),
                            .text = std::string(in.text())};

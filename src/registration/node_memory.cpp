@@ -12,7 +12,8 @@
 namespace fabric {
 namespace {
 
-constexpr WireFormat kFormat = {.tag = "SFNF", .newest_version = 1, .description = kNodeMemoryFile};
+constexpr WireFormat kMemoryFormat = {
+    .tag = "SFNF", .newest_version = 1, .description = kNodeMemoryFile};
 // A cluster's nodes register in a burst, which then costs few writes.
 constexpr std::chrono::milliseconds kPauseAfterWriting{200};
 
@@ -25,7 +26,7 @@ NodePlace RememberedNode::place() const {
 }
 
 std::string encode_nodes(const RememberedNodes& nodes) {
-  WireWriter out(kFormat, 1);
+  WireWriter out(kMemoryFormat, 1);
   out.u32(nodes.size());
   for (const auto& [name, node] : nodes) {
     out.text(name);
@@ -37,7 +38,7 @@ std::string encode_nodes(const RememberedNodes& nodes) {
 }
 
 RememberedNodes decode_nodes(std::string_view bytes) {
-  WireReader in(kFormat, bytes);
+  WireReader in(kMemoryFormat, bytes);
   RememberedNodes nodes;
   for (uint32_t left = in.count(); left > 0; --left) {
     RememberedNode& node = nodes[std::string(in.text())];

@@ -9,7 +9,7 @@
 namespace fabric {
 namespace {
 
-constexpr WireFormat kFormat = {
+constexpr WireFormat kTableFormat = {
     .tag = "SFDT", .newest_version = 2, .description = "the device table from slurmd"};
 
 void write_entries(WireWriter& out, const std::vector<PlanEntry>& entries) {
@@ -59,7 +59,7 @@ std::string DeviceTable::encode() const {
   const bool needs_version_2 = std::ranges::any_of(devices, [](const Device& device) {
     return !device.pci_address.empty() || !device.type.empty();
   });
-  WireWriter out(kFormat, needs_version_2 ? 2 : 1);
+  WireWriter out(kTableFormat, needs_version_2 ? 2 : 1);
   out.text(gres);
   out.text(folder);
   out.text(alias);
@@ -80,7 +80,7 @@ std::string DeviceTable::encode() const {
 }
 
 DeviceTable DeviceTable::decode(std::string_view bytes) {
-  WireReader in(kFormat, bytes);
+  WireReader in(kTableFormat, bytes);
   DeviceTable table;
   table.gres = in.text();
   if (!has_only(table.gres, "")) in.reject();

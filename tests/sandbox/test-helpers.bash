@@ -7,6 +7,11 @@ bats_load_library bats-assert
 # shellcheck source=tests/sandbox/guest.bash
 source "${BASH_SOURCE[0]%/*}/guest.bash"
 
+# bats copies the call stack before every command, which costs more than most commands do. It needs
+# that only for the lines of the test, in its copy NAME.src.
+stack_keeper=$(declare -f bats_debug_trap) &&
+  eval "${stack_keeper/\{/\{ [[ \$1 == *.src ]] || return 0;}"
+
 # A file that defines its own teardown calls this from it.
 after_test() {
   [[ -n ${BATS_TEST_COMPLETED-} ]] || show_logs
