@@ -8,7 +8,7 @@
 #include "slurm/daemon.h"
 #include "slurm/prototypes.h"
 #include "slurm/slurmctld.h"
-#include "slurm/step_devices.h"
+#include "slurm/step_record.h"
 #include "slurm/stepd.h"
 
 const char plugin_name[] = "slurm-fabric " GRES_NAME " GRES plugin";

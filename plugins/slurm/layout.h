@@ -16,7 +16,7 @@ static const struct {
   size_t resources_size, resources_nodes;
   size_t step_job;
   size_t array_job_id, array_task_id, het_job_offset;
-  size_t stepd_size, job_gres_list, step_gres_list, accel_bind_type, tres_bind, flags, step_id;
+  size_t stepd_size, job_gres_list, step_gres_list, accel_bind_type, tres_bind, flags, step_id, env;
 } layout = SLURM_RECORD_LAYOUT;
 
 static inline uint32_t* number_at(void* record, size_t offset) {

@@ -1,14 +1,13 @@
 // spank_fabric: reaches the steps and the moments that the switch interface does not.
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "api/slurmd.h"
 #include "slurm/core.h"
 #include "slurm/daemon.h"
 #include "slurm/prototypes.h"
-#include "slurm/step_devices.h"
+#include "slurm/step_record.h"
 #include "slurm/stepd.h"
 
 SPANK_PLUGIN(fabric, 1)
@@ -58,15 +57,14 @@ static const char* get_variable(void* spank, const char* name) {
   return result == ESPANK_SUCCESS ? value : NULL;
 }
 
-// spank_setenv clears 256 KiB each time, and a batch script's steps inherit the right values.
 static int set_variable(void* spank, const char* name, const char* value) {
-  if (value == NULL) return spank_unsetenv(spank, name);
-  const char* present = get_variable(spank, name);
-  const bool is_set = present != NULL && strcmp(present, value) == 0;
-  return is_set ? ESPANK_SUCCESS : spank_setenv(spank, name, value, 1);
+  return value != NULL ? spank_setenv(spank, name, value, 1) : spank_unsetenv(spank, name);
 }
 
+// spank_setenv clears 256 KiB each time, so it serves only a build that has no record layout.
 static struct fabric_environment environment_in(spank_t spank) {
+  char*** variables = variables_of_step(spank);
+  if (variables != NULL) return environment_of(variables);
   return (struct fabric_environment){.context = spank, .get = get_variable, .set = set_variable};
 }
 

@@ -5,7 +5,7 @@
 
 #include "slurm/core.h"
 #include "slurm/prototypes.h"
-#include "slurm/step_devices.h"
+#include "slurm/step_record.h"
 #include "slurm/stepd.h"
 
 static bool in_step;

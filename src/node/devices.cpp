@@ -98,8 +98,8 @@ void StepDevices::set_variables(const StepFacts& facts, const StepPlan& plan,
   }
 }
 
-void StepDevices::apply(StepEvent event, const StepFacts& /*facts*/, const StepPlan& /*plan*/) {
-  if (event == StepEvent::confined) confined_tasks_.raise();
+void StepDevices::apply(StepEvent event, const StepFacts& facts, const StepPlan& /*plan*/) {
+  if (event == StepEvent::confined && !facts.units.empty()) confined_tasks_.raise();
 }
 
 void export_device_variables(const StepFacts& facts, const std::string& gres, bool whole_job,

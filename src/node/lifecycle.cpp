@@ -138,6 +138,7 @@ void Lifecycle::refuse(std::string_view reason) {
 }
 
 void Lifecycle::export_variables(Environment& environment) {
+  if (facts_.kind == StepKind::external) return;  // an ssh session inherits nothing from it
   for (const auto& resource : resources_) resource->set_variables(facts_, plan(), environment);
 }
 

@@ -1,6 +1,5 @@
 // Preloaded into slurmd, and so into slurmstepd. There it times each call from a plugin into the
-// core, each dlopen of ours and Slurm's spank_setenv, and appends "PID NAME MICROSECONDS" to
-// /scratch/calls.
+// core and each dlopen of ours, and appends "PID NAME MICROSECONDS" to /scratch/calls.
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -18,26 +17,13 @@ __attribute__((constructor)) static void note_program(void) {
   in_slurmstepd = strcmp(program_invocation_short_name, "slurmstepd") == 0;
 }
 
-// The core is still being timed when it calls spank_setenv, so that is written down afterwards.
-static double in_setenv;
-
 static void note(const char* name, double start) {
   const double elapsed = microseconds() - start;
   if (!in_slurmstepd) return;
   const int calls = open("/scratch/calls", O_WRONLY | O_APPEND | O_CLOEXEC);
   if (calls < 0) return;
   dprintf(calls, "%d %s %.1f\n", getpid(), name, elapsed);
-  if (in_setenv > 0) dprintf(calls, "%d spank_setenv %.1f\n", getpid(), in_setenv);
-  in_setenv = 0;
   close(calls);
-}
-
-int spank_setenv(void* spank, const char* name, const char* value, int overwrite) {
-  int (*real)(void*, const char*, const char*, int) = dlsym(RTLD_NEXT, "spank_setenv");
-  const double start = microseconds();
-  const int result = real(spank, name, value, overwrite);
-  in_setenv += microseconds() - start;
-  return result;
 }
 
 static void* real_dlopen(const char* path, int flags) {

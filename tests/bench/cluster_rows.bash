@@ -49,27 +49,37 @@ row_code() {
   for kind in "${kinds[@]}"; do
     show "${kind#timed-}: our code" "code.$kind" us '< 1000'
     show '  of that, in the task' "per-task.$kind" us
-    show "  Slurm's spank_setenv" "setenv.$kind" us
     show '  loading' "loading.$kind" us
   done
   compare 'an adapter by its GPU - by a GRES, in us' code.timed-ours - code.timed-ours-rdma '< 100'
 }
 
 row_jobs() {
-  local side usage half
-  heading '1,000 short jobs on each side, 50 at a time'
+  local side usage half round asking
+  heading '1,200 short jobs on each side, 20 at a time'
   take_turns 1 "$SIDES" end_allocation
   for ((half = 0; half < 2; half += STRIDE)); do
-    take_turns 10 "$SIDES" short_jobs 50
+    take_turns 30 "$SIDES" short_jobs 20
     # Until both daemons may forget those jobs.
     sleep $((12 / STRIDE))
     take_turns 1 'peer-gres ours-gres' daemon_usage
   done
+  # All at once, so that changes in the machine's speed cancel.
+  for ((round = 0; round < 20; round += STRIDE)); do
+    asking=()
+    for side in $SIDES; do
+      ask "$side" job_cost 30 &
+      asking+=($!)
+    done
+    wait "${asking[@]}"
+  done
   # shellcheck disable=SC2086  # a list of words
   stop_sides $SIDES
   show_sides throughput jobs/s '>= 0.98' '>= 0.97'
+  heading "The same by slurmstepd's processor time"
+  show_sides node-throughput jobs/s
   compare "by slurmctld's processor time: ours / peer" controller-throughput.ours / controller-throughput.peer
-  echo '  After each 500:'
+  echo '  After each 600:'
   for usage in {slurmctld,slurmd}-{allocated-KiB,resident-KiB,descriptors}; do
     for side in peer-gres ours-gres; do
       printf '  %-36s%s\n' "$usage, $side" "$(xargs printf ' %6d' <"$SAMPLES/$usage.$side")"

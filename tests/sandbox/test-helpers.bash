@@ -2,8 +2,11 @@
 # and the clean-up after a test.
 
 bats_require_minimum_version 1.5.0
-bats_load_library bats-support
-bats_load_library bats-assert
+# bats_load_library would start a process for each of these files, in every test.
+for library in /usr/lib/bats/bats-{support,assert}/src/*.bash; do
+  # shellcheck source=/dev/null
+  source "$library"
+done
 # shellcheck source=tests/sandbox/guest.bash
 source "${BASH_SOURCE[0]%/*}/guest.bash"
 

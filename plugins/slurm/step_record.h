@@ -1,4 +1,4 @@
-// Which GRES devices Slurm has given a step, from slurmstepd's private record of it.
+// What slurmstepd's private record of a step has: its GRES devices and its variables.
 #pragma once
 
 #include <slurm/spank.h>
@@ -15,3 +15,6 @@ struct gres_file {
 // Lets the core ask, if it needs to know.
 void note_step_record(void* step);
 void note_step_record_of(spank_t spank);
+
+// NULL if the record is not the one that this was built for.
+char*** variables_of_step(spank_t spank);

@@ -1,4 +1,4 @@
-#include "slurm/step_devices.h"
+#include "slurm/step_record.h"
 
 #include "api/step.h"
 #include "slurm/layout.h"
@@ -59,7 +59,19 @@ static const char* list_devices(void* step, enum fabric_holder holder, uint32_t 
 
 void note_step_record(void* step) { fabric_step_note_record(step, list_devices); }
 
-void note_step_record_of(spank_t spank) {
+static void* step_record_of(spank_t spank) {
   const struct spank_handle_start* handle = (const void*)spank;
-  note_step_record(handle->magic == spank_handle_magic ? handle->step : NULL);
+  return handle->magic == spank_handle_magic ? handle->step : NULL;
+}
+
+void note_step_record_of(spank_t spank) { note_step_record(step_record_of(spank)); }
+
+char*** variables_of_step(spank_t spank) {
+  void* step = step_record_of(spank);
+  char** variables = NULL;
+  if (step == NULL || slurm_xsize(step) != layout.stepd_size ||
+      spank_get_item(spank, S_JOB_ENV, &variables) != ESPANK_SUCCESS || variables == NULL)
+    return NULL;
+  char*** field = (char***)pointer_at(step, layout.env);
+  return *field == variables ? field : NULL;
 }
