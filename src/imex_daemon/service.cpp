@@ -19,7 +19,8 @@ using std::chrono::seconds;
 
 constexpr const char* kUnit = "nvidia-imex.service";
 constexpr seconds kTimeToStop{15};
-constexpr seconds kTimeToAnswer{5};
+// systemd answers nothing while it reloads, and giving up would fail the job.
+constexpr seconds kTimeToAnswer{20};
 
 ProgramResult systemctl(std::vector<std::string> words, seconds limit = kTimeToAnswer) {
   words.insert(words.begin(), "systemctl");
