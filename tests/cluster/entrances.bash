@@ -16,7 +16,7 @@ write_script() {
 
 # Gives n1 two of each kind of device as GRES, and /scratch/view, which lists what a process sees.
 cluster_with_devices() {
-  channel_cluster 1 GresTypes=rdma,dsa,render 'NodeName=n1 Gres=rdma:2,dsa:2,render:2' "$@"
+  channel_cluster "${NODE_COUNT:-1}" GresTypes=rdma,dsa,render 'NodeName=n1 Gres=rdma:2,dsa:2,render:2' "$@"
   local unit
   for unit in 0 1; do
     add_adapter n1 $unit ib

@@ -12,9 +12,12 @@ setup_file() {
   # Slurm's own programs leak, and end without freeing.
   export ASAN_OPTIONS=detect_leaks=0:log_path=$REPORTS/asan UBSAN_OPTIONS=log_path=$REPORTS/ubsan
   # The runtime must be a program's first library. Preloading it would reach every shell as well.
-  local program
+  # It looks for C++'s way to throw only as it starts.
+  local program library
   for program in slurmctld slurmd slurmstepd srun sbatch salloc; do
-    patchelf --add-needed "$(gcc -print-file-name=libasan.so)" "$(realpath "$(PATH=/usr/sbin:/usr/bin command -v $program)")"
+    for library in libstdc++.so.6 "$(gcc -print-file-name=libasan.so)"; do
+      patchelf --add-needed "$library" "$(realpath "$(PATH=/usr/sbin:/usr/bin command -v $program)")"
+    done
   done
 }
 
@@ -27,7 +30,8 @@ teardown() {
 }
 
 @test "every plugin serves jobs, refusals and restarts with no report from a sanitizer" {
-  cluster_with_devices NodeFeaturesPlugins=node_features/fabric SlurmctldParameters=enable_stepmgr
+  # The components of a heterogeneous job cannot share a node.
+  NODE_COUNT=2 cluster_with_devices NodeFeaturesPlugins=node_features/fabric SlurmctldParameters=enable_stepmgr
   start_cluster
   for plugin in switch_fabric spank_fabric node_features_fabric gres_rdma; do
     nm --dynamic /usr/lib/*/slurm-wlm/$plugin.so | grep -q __asan_report

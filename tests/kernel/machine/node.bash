@@ -16,8 +16,6 @@ make_nodes() {
   echo n1 >/proc/sys/kernel/hostname
   echo '127.0.0.1 localhost n1' >/etc/hosts
   mount --make-rshared /
-  # Each slurmstepd would load X11, OpenCL and more for these.
-  rm -rf /usr/lib/*/hwloc
   mkdir -p /var/spool/slurmd "$SLURM_CGROUP" "$CLUSTER_STATE/nodes/n1"
   pgrep --newest --exact reaper >"$CLUSTER_STATE/nodes/n1/pid"
   system_mounts self >"$CLUSTER_STATE/nodes/n1/mounts"

@@ -15,7 +15,10 @@ export IMEX_MAJOR
 prepare_enter_node() {
   [[ $1 != head ]] || return 0
   [[ -e $CLUSTER_STATE/nodes/$1/pid ]] || { echo "there is no node '$1'" >&2 && return 1; }
-  ENTER_NODE=("$SANDBOX_LIBRARY/node" enter "$CLUSTER_STATE/nodes/$1")
+  local pid
+  read -r pid <"$CLUSTER_STATE/nodes/$1/pid"
+  ENTER_NODE=(nsenter --target "$pid" --mount --net --uts --cgroup env --chdir="$PWD")
+  [[ ! -d /cgroup ]] || ENTER_NODE=("$SANDBOX_LIBRARY/node" join "$CLUSTER_STATE/nodes/$1" "${ENTER_NODE[@]}")
 }
 
 # make_nodes NODE...
