@@ -33,9 +33,14 @@ static bool has_whole_job(void* step) {
          (*number_at(step, layout.flags) & external_launcher_flag) != 0;
 }
 
+// A build with no layout may be for a Slurm that nobody has checked, so it follows no pointer.
+static bool has_our_layout(void* step) {
+  return layout.stepd_size != 0 && step != NULL && slurm_xsize(step) == layout.stepd_size;
+}
+
 static const char* list_devices(void* step, enum fabric_holder holder, uint32_t local_rank,
                                 bool* whole_job, fabric_take_device* take, void* context) {
-  if (step == NULL || slurm_xsize(step) != layout.stepd_size) {
+  if (!has_our_layout(step)) {
     return "this Slurm's record of a step is not the one that slurm-fabric was built for; an "
            "administrator must build it with --with-slurm-source";
   }
@@ -69,8 +74,8 @@ void note_step_record_of(spank_t spank) { note_step_record(step_record_of(spank)
 char*** variables_of_step(spank_t spank) {
   void* step = step_record_of(spank);
   char** variables = NULL;
-  if (step == NULL || slurm_xsize(step) != layout.stepd_size ||
-      spank_get_item(spank, S_JOB_ENV, &variables) != ESPANK_SUCCESS || variables == NULL)
+  if (!has_our_layout(step) || spank_get_item(spank, S_JOB_ENV, &variables) != ESPANK_SUCCESS ||
+      variables == NULL)
     return NULL;
   char*** field = (char***)pointer_at(step, layout.env);
   return *field == variables ? field : NULL;
