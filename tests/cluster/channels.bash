@@ -70,8 +70,8 @@ next_channel() {
 
 # Whether one job can have N channels at once.
 channels_are_free() {
-  as bob srun --immediate=1 --network="imex-channels=$1" --imex-channel="$1" ls "$CHANNELS" |
-    grep -q channel
+  as bob srun --job-name=all-channels --immediate=1 --network="imex-channels=$1" --imex-channel="$1" \
+    ls "$CHANNELS" | grep -q channel
 }
 
 # Slurm writes its state a few seconds after a change.

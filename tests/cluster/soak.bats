@@ -68,6 +68,8 @@ overlaps() {
     submit_wave
     wait_until has_more_runs_than $((before + 10))
     eval "${faults[wave]-}"
+    # A crash revives a job whose end Slurm had not saved. With its srun gone, this one would never end.
+    scancel --name=all-channels
     # A fault leaves a few jobs waiting for minutes; the next wave does not wait for those.
     wait_until -t 120 few_jobs_remain
     # The channels of jobs that a crash made Slurm forget are held for a while.
