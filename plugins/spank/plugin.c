@@ -68,10 +68,14 @@ static struct fabric_environment environment_in(spank_t spank) {
   return (struct fabric_environment){.context = spank, .get = get_variable, .set = set_variable};
 }
 
+// Slurm finds any plugin's option by its name.
+static bool has_option(spank_t spank, char* name) {
+  return spank_option_getopt(spank, &(struct spank_option){.name = name}, NULL) == ESPANK_SUCCESS;
+}
+
 // pyxis starts one container for all of a step's tasks, from whichever comes first.
 static bool uses_pyxis(spank_t spank) {
-  return get_variable(spank, "SLURM_SPANK__SLURM_SPANK_OPTION_pyxis_container_image") != NULL ||
-         get_variable(spank, "SLURM_SPANK__SLURM_SPANK_OPTION_pyxis_container_name") != NULL ||
+  return has_option(spank, "container-image") || has_option(spank, "container-name") ||
          get_variable(spank, "PYXIS_CONTAINER_IMAGE") != NULL ||
          get_variable(spank, "PYXIS_CONTAINER_NAME") != NULL;
 }

@@ -78,9 +78,12 @@ load entrances
   job=$(start_job alice -n2 --gres=dsa:3)
   run -0 as alice srun --jobid="$job" --overlap -n2 --tres-per-task=gres/dsa:1 /scratch/view
   assert_equal "$(sort <<<"$output")" $'channel1 wq0.0\nchannel1 wq0.1'
-  PYXIS_CONTAINER_IMAGE=any run -0 as alice srun --jobid="$job" --overlap -n2 --tres-per-task=gres/dsa:1 \
-    sh -c '/scratch/view; cat /dev/dsa/* 2>&1 | grep -c "not permitted"'
-  assert_equal "$(sort <<<"$output")" $'1\n1\nchannel1 wq0.0 wq0.1\nchannel1 wq0.0 wq0.1'
+  for way in 'srun --container-image=any' 'srun --container-name=any' 'env PYXIS_CONTAINER_IMAGE=any srun'; do
+    # shellcheck disable=SC2086  # a list of words
+    run -0 as alice $way --jobid="$job" --overlap -n2 --tres-per-task=gres/dsa:1 \
+      sh -c '/scratch/view; cat /dev/dsa/* 2>&1 | grep -c "not permitted"'
+    assert_equal "$(sort <<<"$output")" $'1\n1\nchannel1 wq0.0 wq0.1\nchannel1 wq0.0 wq0.1'
+  done
 }
 
 @test "on cgroup v1, and with cgroups off, slurmd and sfabric check say that there is no fence" {

@@ -1,10 +1,15 @@
-// Stands in for a container plugin such as pyxis, which runs programs as the user in user_init.
-// It runs /scratch/hook there.
+// A container plugin, which has two of the options of pyxis and runs programs as the user in
+// user_init. It runs /scratch/hook there.
 #include <slurm/spank.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 SPANK_PLUGIN(user_init, 1)
+
+struct spank_option spank_options[] = {
+    {.name = "container-image", .arginfo = "ANY", .usage = "As in pyxis.", .has_arg = 1},
+    {.name = "container-name", .arginfo = "ANY", .usage = "As in pyxis.", .has_arg = 1},
+    SPANK_OPTIONS_TABLE_END};
 
 // With an argument, it holds each task long enough for slurmstepd to confine it.
 int slurm_spank_task_init_privileged(spank_t spank, int count, char** arguments) {
