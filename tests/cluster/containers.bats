@@ -1,6 +1,6 @@
 # A container that a step starts has the step's channel and devices, and no others.
 # slurm: step_plugins
-# packages: crun
+# packages: crun podman
 # sandbox: --cgroup-v1
 
 load helpers
@@ -19,6 +19,7 @@ setup_file() {
 
 teardown() {
   [[ -n ${BATS_TEST_COMPLETED-} ]] || show_logs
+  scancel --user=alice
 }
 
 @test "crun gives a container the step's folders that its bundle binds" {
@@ -39,6 +40,30 @@ END
   # No driver is behind the node, so this is as far as an allowed open gets.
   assert_line --regexp 'channel[2-9]: No such device or address$'
   refute_output --partial channel0
+}
+
+@test "rootless podman gives a container the step's folders, if no other step shares its runtime folder" {
+  make_bundle /bin/false
+  # A container may mount a /proc only where an uncovered one is in sight.
+  on_node n1 mount --mkdir -t proc proc /var/spool/proc
+  write_script podman <<END
+export XDG_RUNTIME_DIR=/scratch/podman-\$1 && mkdir -p "\$XDG_RUNTIME_DIR"
+exec podman --log-level=fatal --storage-driver=vfs --root="\$XDG_RUNTIME_DIR/root" run --rm --cgroups=disabled --network=host \\
+  -v /usr:/usr -v /scratch:/scratch -v $CHANNELS:$CHANNELS -v /dev/infiniband:/dev/infiniband \\
+  --rootfs /scratch/bundle/rootfs sh -c "\$2"
+END
+  job=$(start_job alice --gres=rdma:1 --network=imex-channels=2)
+  step=(timeout 30 srun --jobid="$job" --overlap)
+  as alice "${step[@]}" ./podman first 'trap exit TERM; /scratch/view >/scratch/first; sleep 30 & wait' &>/dev/null &
+  wait_until test -s first
+  assert_equal "$(<first)" "$(as alice "${step[@]}" ./view)"
+  run -0 as alice "${step[@]}" --imex-channel=2 ./podman second "/scratch/view; cat $CHANNELS/*; grep devices /proc/self/cgroup"
+  assert_line "$(as alice "${step[@]}" --imex-channel=2 ./view)"
+  assert_line --partial 'No such device or address'
+  assert_line --partial "job_$job/step_2"
+  # podman joins the mount namespace of the first one that used the folder.
+  run -0 as alice "${step[@]}" --imex-channel=2 ./podman first /scratch/view
+  assert_output "$(<first)"
 }
 
 @test "with the example oci.conf, --container needs nothing of the bundle" {
