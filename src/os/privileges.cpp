@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstddef>
 #include <cstdlib>
 #include <iterator>
@@ -18,15 +19,27 @@ namespace {
 // The C library's seteuid() would change every thread.
 long set_threads_effective_user(uid_t user) { return syscall(SYS_setresuid, -1, user, -1); }
 
+// The C library changes the other threads by a signal, which its own sigprocmask() never blocks.
+// It aborts if one of them has meanwhile gone back to an earlier user.
+uint64_t exchange_blocked_signals(uint64_t signals) {
+  uint64_t before = 0;
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &signals, &before, sizeof signals);
+  return before;
+}
+
 }  // namespace
 
-RealUserScope::RealUserScope() : effective_user_(geteuid()) {
-  check_call(set_threads_effective_user(getuid()), "become root again");
+RealUserScope::RealUserScope()
+    : blocked_signals_(exchange_blocked_signals(UINT64_MAX)), effective_user_(geteuid()) {
+  const long result = set_threads_effective_user(getuid());
+  if (result < 0) exchange_blocked_signals(blocked_signals_);
+  check_call(result, "become root again");
 }
 
 // Going on as root would be worse than losing the process.
 RealUserScope::~RealUserScope() {
   if (set_threads_effective_user(effective_user_) < 0) abort();
+  exchange_blocked_signals(blocked_signals_);
 }
 
 void forbid_exec() {

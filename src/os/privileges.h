@@ -3,9 +3,12 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
+
 namespace fabric {
 
-// For as long as it lasts, undoes the process's seteuid() for this thread alone.
+// For as long as it lasts, undoes the process's seteuid() for this thread alone. Another thread's
+// change of user waits until it ends.
 class RealUserScope {
  public:
   RealUserScope();
@@ -14,6 +17,7 @@ class RealUserScope {
   ~RealUserScope();
 
  private:
+  uint64_t blocked_signals_;
   uid_t effective_user_;
 };
 

@@ -1,9 +1,14 @@
 #include "os/threads.h"
 
+#include <unistd.h>
+
+#include <atomic>
 #include <csignal>
+#include <latch>
 #include <vector>
 
 #include "os/error.h"
+#include "os/privileges.h"
 #include "support/test.h"
 
 using namespace fabric;
@@ -37,4 +42,21 @@ TEST(parallel_work_has_each_index_once) {
 TEST(a_failure_of_parallel_work_reaches_the_caller) {
   const auto fail = [](size_t) { throw Error("no good"); };
   EXPECT_ERROR(for_each_index_in_parallel(100, fail), "no good");
+}
+
+TEST(a_change_of_user_waits_for_a_thread_that_is_its_real_user) {
+  std::latch entered(1);
+  std::atomic<bool> changed = false;
+  std::thread other([&] {
+    entered.wait();
+    changed = seteuid(geteuid()) == 0;
+  });
+  {
+    const RealUserScope scope;
+    entered.count_down();
+    usleep(100'000);
+    EXPECT(!changed);
+  }
+  other.join();
+  EXPECT(changed && !blocks_sigterm());
 }
