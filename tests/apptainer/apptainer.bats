@@ -1,5 +1,5 @@
 # An Apptainer container has its step's channel and devices, and no others.
-# tests/stages/apptainer runs this on the cluster tier's sandbox.
+# tests/stages/conda runs this on the cluster tier's sandbox.
 # slurm: step_plugins
 
 load ../cluster/helpers

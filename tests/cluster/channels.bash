@@ -97,7 +97,7 @@ hurry_requeued() {
   scontrol update JobId="$1" StartTime=now
 }
 
-# use_namespace_linux CLONE_FLAG, from 25.11
+# use_namespace_linux FLAG[,FLAG...], from 25.11
 use_namespace_linux() {
   # The job gets a new /proc, which lacks the stand-in's line in /proc/devices.
   slurm_conf NamespaceType=namespace/linux "SwitchParameters=imex_dev_major=$IMEX_MAJOR"

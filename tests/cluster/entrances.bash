@@ -33,14 +33,6 @@ cd /dev && echo \$(ls -d ${CHANNELS#/dev/}/* infiniband/uverbs* dsa/* dri/render
 END
 }
 
-# use_linux_namespaces FLAG...: from Slurm 25.11.
-use_linux_namespaces() {
-  # The plugin mounts a new /proc, which lacks the sandbox's line for the driver.
-  slurm_conf NamespaceType=namespace/linux "SwitchParameters=imex_dev_major=$IMEX_MAJOR"
-  write_conf namespace.yaml defaults: '  auto_base_path: true' '  base_path: /var/spool/namespaces' \
-    '  clone_ns_flags:' "${@/#/    - }"
-}
-
 # use_container_plugin first|last [slow]: its place in plugstack.conf. In each step's
 # user_init it runs /scratch/hook as the user.
 use_container_plugin() {

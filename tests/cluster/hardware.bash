@@ -4,7 +4,7 @@
 # put FOLDER NAME=VALUE...: writes sysfs attributes.
 put() {
   local folder=$1 pair
-  mkdir -p "$folder"
+  [[ -d $folder ]] || mkdir -p "$folder"
   for pair in "${@:2}"; do
     echo "${pair#*=}" >"$folder/${pair%%=*}"
   done
@@ -13,14 +13,14 @@ put() {
 # put_device ROOT SYSFS_FOLDER NODE MAJOR MINOR [MODE]
 put_device() {
   put "$1/$2" "dev=$4:$5"
-  mkdir -p "$(dirname "$1/$3")"
+  put "$1/${3%/*}"
   [[ -e $1/$3 ]] || mknod -m "${6:-666}" "$1/$3" c "$4" "$5"
 }
 
 # put_pci_function ROOT BUS VENDOR: prints the function's folder below ROOT.
 put_pci_function() {
   local folder
-  folder=$(printf '/sys/bus/pci/devices/0000:%02x:00.0' "$2")
+  printf -v folder '/sys/bus/pci/devices/0000:%02x:00.0' "$2"
   put "$1$folder" "vendor=$3" numa_node=0
   echo "$folder"
 }

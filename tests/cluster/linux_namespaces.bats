@@ -10,14 +10,14 @@ load entrances
 
 @test "an adopted ssh session has its job's view" {
   cluster_with_devices
-  use_linux_namespaces CLONE_NEWNS CLONE_NEWPID
+  use_namespace_linux CLONE_NEWNS,CLONE_NEWPID
   assert_sessions_see_their_own_jobs
 }
 
 @test "user_init sees the step's view, whichever line comes first in plugstack.conf" {
   for place in first last; do
     cluster_with_devices
-    use_linux_namespaces CLONE_NEWNS CLONE_NEWPID
+    use_namespace_linux CLONE_NEWNS,CLONE_NEWPID
     use_container_plugin $place
     run -0 views_in_user_init
     assert_output $'channel1 uverbs0 uverbs1\nchannel2 uverbs0'

@@ -13,7 +13,7 @@ setup_file() {
   unpack_tarball
   cd /scratch/source || return
   ./configure --quiet
-  DEBFULLNAME='Cluster team' DEBEMAIL=hpc@site.example.org DEB_BUILD_OPTIONS='nocheck noautodbgsym' make deb
+  DEBFULLNAME='Cluster team' DEBEMAIL=hpc@site.example.org DEB_BUILD_OPTIONS='nocheck noautodbgsym' make deb PACKAGING_OPTIONS="$LIKE_SOURCE"
   mv slurm-fabric_*.deb /scratch/package.deb
   cd /scratch || return
 }

@@ -12,6 +12,7 @@ SLURM_VERSION=$(dpkg-query -W -f '${source:Upstream-Version}' libslurm-dev)
 # Every build here has the flags that would bind the plugins at once, as some distributions do.
 # The compiler and its C++ flags are all alike, so that the builds can share ccache's work.
 export PATH=/usr/lib/ccache:$PATH CXX=g++ CCACHE_SLOPPINESS=locale
+LIKE_SOURCE=--enable-dependency-tracking
 STRICT_FLAGS=('CFLAGS=-O0 -fno-plt -flto' CXXFLAGS=-O0 CPPFLAGS= 'LDFLAGS=-Wl,-z,relro -Wl,-z,now')
 
 unpack_tarball() {

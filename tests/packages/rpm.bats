@@ -8,7 +8,7 @@ setup_file() {
   unpack_tarball
   cd /scratch/source || return
   ./configure --quiet
-  make rpm RPMBUILD_FLAGS="--nodeps --without check --define \"configure_options ${STRICT_FLAGS[*]@Q}\""
+  make rpm RPMBUILD_FLAGS="--nodeps --without check --define \"configure_options $LIKE_SOURCE ${STRICT_FLAGS[*]@Q}\""
   mv slurm-fabric-[0-9]*.rpm /scratch/package.rpm
   cd /scratch || return
 }

@@ -69,15 +69,6 @@ unload_imex_driver() {
   done
 }
 
-# add_hardware NODE SYSROOT: copies a made-up machine's sys, dev and proc/driver
-# onto the node, at any time.
-add_hardware() {
-  local part
-  for part in sys dev proc/driver; do
-    [[ ! -d $2/$part ]] || cp -a "$2/$part/." "$(node_root "$1")/$part/" || return
-  done
-}
-
 # Has Slurm track steps in cgroups and confine them to their GRES.
 constrain_devices() {
   if [[ ! -d /cgroup ]]; then
