@@ -34,25 +34,19 @@ prints() {
   [[ $actual == "$1" ]] || { echo "expected '$1', got '$actual'" >&2 && return 1; }
 }
 
-# Sets RUN_AS to the words that run a command as a user.
-prepare_run_as() {
-  RUN_AS=(setpriv --reuid="$1" --regid="$1" --init-groups env "HOME=/home/$1" "USER=$1" "LOGNAME=$1")
+# on_node NODE [as USER] COMMAND...
+on_node() {
+  local ENTER_NODE=()
+  prepare_enter_node "$1" || return
+  shift
+  [[ $1 != as ]] ||
+    set -- setpriv --reuid="$2" --regid="$2" --init-groups env "HOME=/home/$2" "USER=$2" "LOGNAME=$2" "${@:3}"
+  "${ENTER_NODE[@]}" "$@" 3>&-
 }
 
 # as USER COMMAND...
 as() {
-  local RUN_AS
-  prepare_run_as "$1"
-  "${RUN_AS[@]}" "${@:2}" 3>&-
-}
-
-# on_node NODE [as USER] COMMAND...
-on_node() {
-  local ENTER_NODE=() RUN_AS=()
-  prepare_enter_node "$1" || return
-  shift
-  [[ $1 != as ]] || { prepare_run_as "$2" && shift 2; }
-  "${ENTER_NODE[@]}" "${RUN_AS[@]}" "$@" 3>&-
+  on_node head as "$@"
 }
 
 # system_mounts PID: those that neither Slurm nor a test has reason to leave behind.

@@ -4,7 +4,7 @@
 # Copies the checkout, less what git ignores, and makes its configure script.
 # Builds read the copy, so the checkout stays clean and can be edited meanwhile.
 need_source() {
-  need_tree "$1" && mkdir -p "$WORK/source" || return
+  need_tree "$1" && need_layout "$1" && mkdir -p "$WORK/source" || return
   [[ -L $WORK/checkout ]] || ln -sfn "$CHECKOUT" "$WORK/checkout"
   locked "$WORK/source" quietly \
     in_tree "$1" --ro-bind "$CHECKOUT:/checkout" --bind "$WORK/source:/src" -- \
@@ -39,19 +39,13 @@ build() {
 # need_product RELEASE: builds the product and installs it under /build/stage of
 # the build called "product". Call need_source first.
 need_product() {
-  product_is_current "$1" || locked "$WORK/$1/stage" install_product "$1"
-}
-
-product_is_current() {
-  local stamp=$WORK/$1/product/staged
-  [[ $stamp -nt $WORK/source/.changed && $stamp -nt $(tree_of "$1")/usr/include/slurm ]]
+  locked "$WORK/$1/stage" install_product "$1"
 }
 
 install_product() {
   local product=$WORK/$1/product
-  ! product_is_current "$1" || return 0
+  [[ $product/staged -nt $WORK/source/.changed && $product/staged -nt $(tree_of "$1")/usr/include/slurm ]] && return
   [[ -e $product/Makefile ]] || say "Building slurm-fabric for Slurm $1"
-  ! lacks_layout "$1" || need_slurm_source "$1" || say "Slurm $1 has neither a layout nor source"
   rm -rf "$product/stage"
   quietly build "$1" product -- install DESTDIR=/build/stage && touch "$product/staged"
 }
@@ -90,24 +84,12 @@ build_commit() {
     find "$3.partial/stage" -name '*.la' -delete && mv "$3.partial/stage" "$3" && rm -rf "$3.partial"
 }
 
-# Whether the tree's Slurm could take the switch plugin but has no shipped layout.
-lacks_layout() {
-  slurm_has step_plugins "$1" &&
-    ! grep -qP "^\Q$(slurm_version_in "$1")\E\s" "$CHECKOUT/plugins/slurm/layout/known.tsv"
-}
-
-# in_sandbox RELEASE LOGS [OPTION...] -- COMMAND...: runs COMMAND on the head of
-# a cluster yet to be started, with the product installed. The daemons' logs go
-# to the folder LOGS. $BUILD can name another build than "product".
+# in_sandbox RELEASE LOGS [OPTION...] -- COMMAND...: runs COMMAND on the head of a cluster yet to be
+# started, with the product installed. The daemons' logs go to the folder LOGS. $BUILD can name
+# another build than "product".
 in_sandbox() {
-  local release=$1 logs=$2 options=()
-  shift 2
-  while [[ $1 != -- ]]; do
-    options+=("$1") && shift
-  done
-  rm -rf "$logs" && mkdir -p "$logs"
-  in_build "$release" "${BUILD:-product}" --bind "$logs:/var/log/slurm" "${options[@]}" -- \
-    /src/tests/sandbox/guest/init "${@:2}"
+  rm -rf "$2" && mkdir -p "$2"
+  in_build "$1" "${BUILD:-product}" --bind "$2:/var/log/slurm" --under /src/tests/sandbox/guest/init "${@:3}"
 }
 
 # boot_machine LOGS RELEASE BUILD: runs the kernel tests that its input names. One tree supplies

@@ -64,41 +64,41 @@ need_packages_of() {
   need_tree "$1" "${packages[@]}"
 }
 
-# run_suite RUN...: calls the runner's run_one for each RUN, which is a release and
-# some words, JOBS at a time. Then it prints the counts.
+# record TAP_FILE TITLE COMMAND...: shows and keeps what COMMAND prints. One that breaks off, or has no
+# result, gets a failure.
+record() {
+  local status=0
+  "${@:3}" </dev/null 2>&1 | tee "$1" || status=$?
+  grep -aq '^not ok' "$1" || { ((status == 0)) && grep -aqE '^(ok |1\.\.0)' "$1"; } ||
+    echo "not ok - $2 runs to its end" | tee -a "$1"
+}
+
+# run_suite RUN...: calls the runner's run_one for each RUN, which is a release and a name, JOBS at
+# a time. Then it prints the counts.
 run_suite() {
-  local index=0 run
+  local run started=0
   RESULTS=$(mktemp -d)
   trap 'rm -rf "$RESULTS"' EXIT
   end_jobs_on_interrupt
   for run; do
+    ((started++ < JOBS)) || wait -n
     if ((JOBS == 1 || $# == 1)); then
-      run_recorded "$run" "$RESULTS/$index" &
-      wait
+      run_recorded "${run% *}" "${run#* }" &
     else
-      ((index < JOBS)) || wait -n
       # The lines of one run stay together.
-      run_recorded "$run" "$RESULTS/$index" >"$RESULTS/$index.shown" &&
-        flock "$RESULTS" cat "$RESULTS/$index.shown" &
+      run_recorded "${run% *}" "${run#* }" >"$RESULTS/$run" && flock "$RESULTS" cat "$RESULTS/$run" &
     fi
-    index=$((index + 1))
   done
   wait
   summarize "$RESULTS"/*.tap
 }
 
-# run_recorded RUN PREFIX
+# run_recorded RELEASE NAME
 run_recorded() {
-  local words logs title status=0 start=$SECONDS
-  read -ra words <<<"$1"
-  logs=$WORK/logs/${words[0]}/${words[1]}
-  title="${words[1]} on Slurm ${words[0]}"
+  local logs=$WORK/logs/$1/$2 title="$2 on Slurm $1" start=$SECONDS
   echo "# $title"
-  run_one "$logs" "${words[@]}" </dev/null 2>&1 | tee "$2.tap" || status=$?
-  if ((status)) && ! grep -q '^not ok' "$2.tap"; then
-    echo "not ok - $title runs to its end" | tee -a "$2.tap"
-  fi
-  ! grep -q '^not ok' "$2.tap" || echo "# the logs are in $logs"
+  record "$RESULTS/$1-$2.tap" "$title" run_one "$logs" "$1" "$2"
+  ! grep -q '^not ok' "$RESULTS/$1-$2.tap" || echo "# the logs are in $logs"
   echo "# $title took $((SECONDS - start)) s"
 }
 

@@ -42,21 +42,19 @@ complete_tree() {
     need_bootstrap_tools && quietly bootstrap "${SUITE_OF[$release]}" "$tree" "${missing[@]}"
   elif ((${#missing[@]})); then
     say "Adding to the Slurm $release tree: ${missing[*]}"
-    quietly add_packages "$tree" "${missing[@]}"
+    quietly change_tree "$tree" 'dpkg --configure -a; apt-get update
+      apt-get install -y --no-install-recommends "$@"; apt-get clean' "${missing[@]}"
   fi
 }
 
 need_bootstrap_tools() {
-  locked host-packages install_on_host mmdebstrap debian-archive-keyring
-}
-
-install_on_host() {
-  [[ -n $(missing_packages / "$@") ]] || return 0
-  command -v apt-get >/dev/null || die "needs a Debian host, to install $*"
-  say "Installing on this machine: $*"
+  local needed=(mmdebstrap debian-archive-keyring)
+  [[ -n $(missing_packages / "${needed[@]}") ]] || return 0
+  command -v apt-get >/dev/null || die "needs a Debian host, to install ${needed[*]}"
+  say "Installing on this machine: ${needed[*]}"
   # A broken third-party source fails the update but not the installation.
-  quietly apt-get update || true
-  DEBIAN_FRONTEND=noninteractive quietly apt-get install -y --no-install-recommends "$@"
+  DEBIAN_FRONTEND=noninteractive locked host-packages quietly \
+    sh -c 'apt-get update; apt-get install -y --no-install-recommends "$@"' sh "${needed[@]}"
 }
 
 # A tree reaches its packages the way the host does, through a proxy or a cache.
@@ -86,14 +84,6 @@ change_tree() {
     sh -ec "$2" sh "${@:3}"
 }
 
-add_packages() {
-  change_tree "$1" '
-    dpkg --configure -a
-    apt-get update
-    apt-get install -y --no-install-recommends "$@"
-    apt-get clean' "${@:2}"
-}
-
 CONDA=$CACHE/conda
 
 # need_conda NAME PACKAGE...: installs them from conda-forge in $CONDA/NAME, or skips the stage.
@@ -110,10 +100,11 @@ slurm_version_in() {
   dpkg-query --admindir="$(tree_of "$1")/var/lib/dpkg" -W -f '${source:Upstream-Version}' libslurm-dev
 }
 
-# need_slurm_source RELEASE: unpacks the source of the tree's Slurm at its
+# need_layout RELEASE: for a Slurm that has no shipped layout, unpacks its source at the tree's
 # /usr/src/slurm, where builds find it.
-need_slurm_source() {
-  [[ ! -d $(tree_of "$1")/usr/src/slurm ]] || return 0
+need_layout() {
+  slurm_has step_plugins "$1" && [[ ! -d $(tree_of "$1")/usr/src/slurm ]] || return 0
+  ! grep -qP "^\Q$(slurm_version_in "$1")\E\s" "$CHECKOUT/plugins/slurm/layout/known.tsv" || return 0
   need_tree "$1" dpkg-dev && locked "tree-$1" quietly change_tree "$(tree_of "$1")" '
     sed -n "s/^deb /deb-src /p" /etc/apt/sources.list >/etc/apt/sources.list.d/source.list
     trap "rm /etc/apt/sources.list.d/source.list" EXIT
