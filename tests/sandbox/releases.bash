@@ -14,6 +14,7 @@ slurm_has() {
     optional_cgroups) first=23.02 ;;  # CgroupPlugin=disabled
     reconfigure_by_exec) first=23.11 ;;
     step_plugins) first=24.11 ;;      # switch/fabric and the GRES plugins are built
+    sure_shutdown) first=25.05 ;;     # a daemon ends at SIGTERM even if a request arrives with it
     batch_grants) first=25.11 ;;      # the switch plugin reaches batch and interactive steps
     waiting_for_channels) first=25.11 ;;
     segments) first=25.11 ;;

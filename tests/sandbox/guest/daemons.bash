@@ -98,6 +98,7 @@ a_controller_runs() {
 signal_daemon() {
   daemon_runs "$2" "$3" || return 0
   kill "-$1" "$(daemon_pid "$2" "$3")"
+  slurm_has sure_shutdown || wait_until -t $((PATIENCE / 3)) not daemon_runs "$2" "$3" || kill -KILL "$(daemon_pid "$2" "$3")"
   wait_until not daemon_runs "$2" "$3"
 }
 
