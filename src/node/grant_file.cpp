@@ -5,7 +5,6 @@
 #include "node/step_cgroup.h"
 #include "os/error.h"
 #include "os/log.h"
-#include "os/privileges.h"
 
 namespace fabric {
 
@@ -37,11 +36,8 @@ void GrantFile::apply(StepEvent event, const StepFacts& /*facts*/, const StepPla
 }
 
 void GrantFile::undo() {
-  if (!file_) return;
   try {
-    // As an extern step ends, another thread of Slurm's gives up root for the process for a moment.
-    const RealUserScope root;
-    file_->leave();
+    if (file_) file_->leave();
   } catch (const Error& error) {
     log_debug(error.what());  // It is tried again at exit, and the next job removes what is left.
   }

@@ -7,6 +7,7 @@
 #include "os/error.h"
 #include "os/file.h"
 #include "os/log.h"
+#include "os/privileges.h"
 
 namespace fabric {
 namespace {
@@ -84,6 +85,8 @@ JobFile::JobFile(uint32_t job_id, std::string_view encoded_grant)
 
 void JobFile::leave() {
   if (!file_ || getpid() != holder_) return;
+  // As an extern step ends, another thread of Slurm's gives up root for the process for a moment.
+  const RealUserScope root;
   const LockedFolder folder;
   flock(file_.get(), LOCK_UN);
   file_ = Fd();
