@@ -47,14 +47,14 @@ TEST(a_failure_of_parallel_work_reaches_the_caller) {
 TEST(a_change_of_user_waits_for_a_thread_that_is_its_real_user) {
   std::latch entered(1);
   std::atomic<bool> changed = false;
-  std::thread other([&] {
+  std::jthread other([&] {
     entered.wait();
     changed = seteuid(geteuid()) == 0;
   });
   {
     const RealUserScope scope;
     entered.count_down();
-    usleep(100'000);
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));  // a signal would end usleep
     EXPECT(!changed);
   }
   other.join();
