@@ -7,8 +7,12 @@ start_cluster() {
   local node
   start_slurmctld || return
   [[ ! -d $CLUSTER_STATE/nodes/backup ]] || start_slurmctld backup || return
-  for node in $(compute_nodes); do launch "$node" slurmd -D || return; done
-  for node in $(compute_nodes); do await_slurmd "$node" || return; done
+  for node in $(compute_nodes); do
+    launch "$node" slurmd -D || return
+  done
+  for node in $(compute_nodes); do
+    await_slurmd "$node" || return
+  done
 }
 
 # Ends all jobs, daemons and nodes at once.
@@ -65,7 +69,9 @@ reconfigure() {
   done
 }
 
-slurmd_starts() { grep -c 'slurmd started on' "$LOGS/slurmd-$1.log"; }
+slurmd_starts() {
+  grep -c 'slurmd started on' "$LOGS/slurmd-$1.log"
+}
 
 # Both controllers write to one log; slurmstepd writes to its slurmd's.
 slurmctld_log() { cat "$LOGS/slurmctld.log"; }
@@ -119,9 +125,17 @@ await() {
   return 1
 }
 
-served_or_exited() { ! daemon_runs "$1" "$2" || "${@:3}"; }
-await_slurmd() { await "$1" slurmd slurmd_serves "$1"; }
-listens() { [[ -n $(on_node "$1" ss -Hltn "sport = $2") ]]; }
+served_or_exited() {
+  ! daemon_runs "$1" "$2" || "${@:3}"
+}
+
+await_slurmd() {
+  await "$1" slurmd slurmd_serves "$1"
+}
+
+listens() {
+  [[ -n $(on_node "$1" ss -Hltn "sport = $2") ]]
+}
 
 # A client that finds no daemon keeps trying for many seconds, hence `listens`.
 controller_serves() {

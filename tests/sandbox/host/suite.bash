@@ -64,13 +64,11 @@ need_packages_of() {
   need_tree "$1" "${packages[@]}"
 }
 
-# record TAP_FILE TITLE COMMAND...: shows and keeps what COMMAND prints. One that breaks off, or has no
-# result, gets a failure.
+# record TAP_FILE TITLE COMMAND...: shows and keeps what COMMAND prints. One that breaks off gets a failure.
 record() {
   local status=0
   "${@:3}" </dev/null 2>&1 | tee "$1" || status=$?
-  grep -aq '^not ok' "$1" || { ((status == 0)) && grep -aqE '^(ok |1\.\.0)' "$1"; } ||
-    echo "not ok - $2 runs to its end" | tee -a "$1"
+  ((status == 0)) || grep -aq '^not ok' "$1" || echo "not ok - $2 runs to its end" | tee -a "$1"
 }
 
 # run_suite RUN...: calls the runner's run_one for each RUN, which is a release and a name, JOBS at

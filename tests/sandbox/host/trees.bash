@@ -42,19 +42,21 @@ complete_tree() {
     need_bootstrap_tools && quietly bootstrap "${SUITE_OF[$release]}" "$tree" "${missing[@]}"
   elif ((${#missing[@]})); then
     say "Adding to the Slurm $release tree: ${missing[*]}"
-    quietly change_tree "$tree" 'dpkg --configure -a; apt-get update
-      apt-get install -y --no-install-recommends "$@"; apt-get clean' "${missing[@]}"
+    quietly add_packages "$tree" "${missing[@]}"
   fi
 }
 
 need_bootstrap_tools() {
-  local needed=(mmdebstrap debian-archive-keyring)
-  [[ -n $(missing_packages / "${needed[@]}") ]] || return 0
-  command -v apt-get >/dev/null || die "needs a Debian host, to install ${needed[*]}"
-  say "Installing on this machine: ${needed[*]}"
+  locked host-packages install_on_host mmdebstrap debian-archive-keyring
+}
+
+install_on_host() {
+  [[ -n $(missing_packages / "$@") ]] || return 0
+  command -v apt-get >/dev/null || die "needs a Debian host, to install $*"
+  say "Installing on this machine: $*"
   # A broken third-party source fails the update but not the installation.
-  DEBIAN_FRONTEND=noninteractive locked host-packages quietly \
-    sh -c 'apt-get update; apt-get install -y --no-install-recommends "$@"' sh "${needed[@]}"
+  quietly apt-get update || true
+  DEBIAN_FRONTEND=noninteractive quietly apt-get install -y --no-install-recommends "$@"
 }
 
 # A tree reaches its packages the way the host does, through a proxy or a cache.
@@ -84,6 +86,14 @@ change_tree() {
     sh -ec "$2" sh "${@:3}"
 }
 
+add_packages() {
+  change_tree "$1" '
+    dpkg --configure -a
+    apt-get update
+    apt-get install -y --no-install-recommends "$@"
+    apt-get clean' "${@:2}"
+}
+
 CONDA=$CACHE/conda
 
 # need_conda NAME PACKAGE...: installs them from conda-forge in $CONDA/NAME, or skips the stage.
@@ -105,13 +115,15 @@ slurm_version_in() {
 need_layout() {
   slurm_has step_plugins "$1" && [[ ! -d $(tree_of "$1")/usr/src/slurm ]] || return 0
   ! grep -qP "^\Q$(slurm_version_in "$1")\E\s" "$CHECKOUT/plugins/slurm/layout/known.tsv" || return 0
-  need_tree "$1" dpkg-dev && locked "tree-$1" quietly change_tree "$(tree_of "$1")" '
+  need_tree "$1" dpkg-dev || return
+  locked "tree-$1" quietly change_tree "$(tree_of "$1")" '
     sed -n "s/^deb /deb-src /p" /etc/apt/sources.list >/etc/apt/sources.list.d/source.list
     trap "rm /etc/apt/sources.list.d/source.list" EXIT
     apt-get update
     cd "$(mktemp -d)"
     apt-get source "$(dpkg-query -W -f "\${source:Package}=\${source:Version}" libslurm-dev)"
-    mv -T ./*/ /usr/src/slurm'
+    mv -T ./*/ /usr/src/slurm' ||
+    die "Slurm $(slurm_version_in "$1") has neither a shipped layout nor a source package"
 }
 
 # in_tree RELEASE [OPTION...] -- COMMAND...: runs COMMAND in a throwaway copy of
