@@ -23,12 +23,12 @@ size_t bytes_in_use() {
   return heap.uordblks + heap.hblkhd;
 }
 
-constexpr uint32_t kJobs = 20'000;
+uint32_t job_count() { return test::rounds(21'000); }
 
 // Plain, refused and heterogeneous jobs, of which Slurm purges some without a word.
 size_t growth_over_jobs(FakeScheduler& slurm, uint32_t first, bool purge = true) {
   const size_t before = bytes_in_use();
-  for (uint32_t id = first; id < first + kJobs; ++id) {
+  for (uint32_t id = first; id < first + job_count(); ++id) {
     slurm.start(id, {"n[1-2]", id % 7 == 0 ? "imex-channels=x" : "", id % 3 == 0 ? id : 0});
     id % 2 == 0 ? slurm.end(id) : slurm.begin_to_end(id);
     slurm.jobs[id].completing = false;
@@ -46,7 +46,7 @@ size_t growth_over_jobs(FakeScheduler& slurm, uint32_t first, bool purge = true)
 TEST(jobs_that_have_ended_leave_no_memory_behind) {
   FakeScheduler slurm("ImexReuseDelay=0");
   growth_over_jobs(slurm, 1);
-  EXPECT(growth_over_jobs(slurm, 1 + kJobs) < size_t{4} * kJobs);
+  EXPECT(growth_over_jobs(slurm, 1 + job_count()) < size_t{4} * job_count());
   // The measure can fail: it sees records that are kept.
-  EXPECT(growth_over_jobs(slurm, 1 + 2 * kJobs, false) > size_t{64} * kJobs);
+  EXPECT(growth_over_jobs(slurm, 1 + 2 * job_count(), false) > size_t{64} * job_count());
 }

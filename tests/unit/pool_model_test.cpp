@@ -12,9 +12,6 @@ using namespace fabric;
 
 namespace {
 
-// Under an emulator or ThreadSanitizer, more seeds would find only what they find without.
-unsigned seed_count(unsigned usual) { return getenv("FEW_SEEDS") != nullptr ? 2 : usual; }
-
 constexpr Time kDelay = 20 * kSecond;
 constexpr uint32_t kNodes = 6;
 
@@ -154,7 +151,7 @@ class Run {
 
 TEST(the_allocator_agrees_with_the_model_through_starts_ends_requeues_and_restarts) {
   set_log_sink([](int, const char*) {});
-  for (unsigned seed = 1; seed <= seed_count(12); ++seed) {
+  for (unsigned seed = 1; seed <= test::rounds(12); ++seed) {
     Run run(seed);
     for (int step = 0; step < 1000; ++step) run.step();
     EXPECT(run.granted > 50 && run.refused > 10);
@@ -276,7 +273,7 @@ class HardwareRun {
 
 TEST(no_number_is_given_twice_as_trays_report_and_move_and_jobs_grow) {
   set_log_sink([](int, const char*) {});
-  for (unsigned seed = 1; seed <= seed_count(16); ++seed) {
+  for (unsigned seed = 1; seed <= test::rounds(16); ++seed) {
     HardwareRun run(seed, seed % 2 == 0);
     for (int step = 0; step < 600; ++step) run.step();
     EXPECT(run.granted > 50 && run.refused > 5 && run.grown > 5);

@@ -84,6 +84,8 @@ void skip(const std::string& reason) {
   fail(running_case->file, running_case->line, std::string(kSkipMark) + reason);
 }
 
+unsigned rounds(unsigned usual) { return getenv("FEW_ROUNDS") != nullptr ? usual / 6 : usual; }
+
 std::string error_of(const std::function<void()>& body) {
   try {
     body();

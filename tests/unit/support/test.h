@@ -23,6 +23,9 @@ struct Case {
 // Ends the case as skipped, with the reason in its TAP line.
 [[noreturn]] void skip(const std::string& reason);
 
+// Under an emulator or ThreadSanitizer, more rounds would find only what they find without.
+unsigned rounds(unsigned usual);
+
 // The text of the exception that the body throws, or "(nothing was thrown)".
 std::string error_of(const std::function<void()>& body);
 
