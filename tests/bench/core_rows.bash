@@ -53,8 +53,6 @@ row_rxe() {
   local logs=$SAMPLES/rxe name
   heading 'sfabric probe on four rxe devices, under emulation'
   need_packages_of "$RELEASE" "$CHECKOUT/tests/kernel/run"
-  # shellcheck disable=SC2034  # boot_machine hands it on
-  local BATS_OPTIONS=()
   boot_machine "$logs" "$RELEASE" bench <<<../bench/rxe >"$logs.output"
   grep -q '^ok ' "$logs.output" || die "the virtual machine failed; see $logs.output"
   for name in sfabric ibv_devinfo; do

@@ -8,10 +8,8 @@ need_sides() {
   local side to from
   for side; do
     [[ ! -v TO_SIDE[$side] ]] || continue
-    mkdir -p "$SAMPLES/logs/$side"
     mkfifo "$SAMPLES"/{requests,answers}
-    in_build "$RELEASE" bench --bind "$SAMPLES/logs/$side:/var/log/slurm" -- \
-      /src/tests/sandbox/guest/init /src/tests/bench/side "$side" \
+    BUILD=bench in_sandbox "$RELEASE" "bench-$side" -- /src/tests/bench/side "$side" \
       <"$SAMPLES/requests" >"$SAMPLES/answers" &
     exec {to}>"$SAMPLES/requests" {from}<"$SAMPLES/answers"
     rm "$SAMPLES"/{requests,answers}
@@ -40,7 +38,7 @@ ask() {
     [[ $name != end ]] || return 0
     echo "$value" >>"$SAMPLES/$name.$1"
   done
-  die "the side '$1' failed at '${*:2}'; its logs are in $SAMPLES/logs/$1"
+  die "the side '$1' failed at '${*:2}'; its logs are in $WORK/logs/$RELEASE/bench-$1"
 }
 
 # take_turns ROUNDS 'SIDE...' REQUEST...: each round asks every side once, in a new order.

@@ -1,6 +1,5 @@
 # sfabric check keeps the controller's view of a node true.
 # slurm: any
-# packages: jq
 
 load helpers
 load hardware

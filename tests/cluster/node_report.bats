@@ -1,6 +1,5 @@
 # What slurmd and sfabric say about a node that gives out IMEX channels.
 # slurm: step_plugins
-# packages: jq
 
 load helpers
 load channels

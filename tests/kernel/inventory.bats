@@ -1,6 +1,5 @@
 # The probes against a real kernel's sysfs.
 # slurm: 24.11
-# packages: jq
 
 load helpers
 

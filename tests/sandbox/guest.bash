@@ -9,7 +9,7 @@ CLUSTER_STATE=/var/lib/sandbox
 # wait_until [-t SECONDS] COMMAND...: repeats COMMAND until it succeeds, and
 # fails with its last output when the time is up.
 wait_until() {
-  local limit=$PATIENCE last_output
+  local limit=$PATIENCE pause=$FIRST_PAUSE_MS last_output
   [[ $1 != -t ]] || { limit=$2 && shift 2; }
   local start=$SECONDS
   until last_output=$("$@" 2>&1); do
@@ -17,8 +17,9 @@ wait_until() {
       printf 'still false after %s s: %s\n%s\n' "$limit" "$*" "$last_output" >&2
       return 1
     fi
-    # Asking often through a long wait would take the processor from the other tests.
-    if ((SECONDS - start < 3)); then sleep "$POLL_INTERVAL"; else sleep 1; fi
+    # Asking often would take the processor from the other tests.
+    sleep "${pause}e-3"
+    pause=$((pause < 666 ? pause * 3 / 2 : 1000))
   done
 }
 
@@ -39,9 +40,11 @@ on_node() {
   local ENTER_NODE=()
   prepare_enter_node "$1" || return
   shift
-  [[ $1 != as ]] ||
-    set -- setpriv --reuid="$2" --regid="$2" --init-groups env "HOME=/home/$2" "USER=$2" "LOGNAME=$2" "${@:3}"
-  "${ENTER_NODE[@]}" "$@" 3>&-
+  if [[ $1 == as ]]; then
+    HOME=/home/$2 USER=$2 LOGNAME=$2 "${ENTER_NODE[@]}" setpriv --reuid="$2" --regid="$2" --init-groups "${@:3}" 3>&-
+  else
+    "${ENTER_NODE[@]}" "$@" 3>&-
+  fi
 }
 
 # as USER COMMAND...

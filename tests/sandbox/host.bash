@@ -31,6 +31,16 @@ end_jobs_on_interrupt() {
   trap 'kill $(descendants $$) 2>/dev/null || true; exit 130' INT TERM
 }
 
+# at_a_time COUNT FUNCTION ITEM...: calls FUNCTION for each item, and ignores its failures.
+at_a_time() {
+  local item started=0
+  for item in "${@:3}"; do
+    ((started++ < $1)) || wait -n || true
+    "$2" "$item" &
+  done
+  wait
+}
+
 # locked NAME COMMAND...: runs COMMAND while no other process holds NAME.
 locked() {
   mkdir -p "$CACHE/locks"

@@ -2,7 +2,7 @@
 # runs the controller. It takes the place of tests/sandbox/guest/nodes.bash.
 # shellcheck disable=SC2034  # the sandbox library reads these variables
 
-PATIENCE=180 POLL_INTERVAL=0.5
+PATIENCE=180 FIRST_PAUSE_MS=700
 # Linux sets this number aside for local use.
 export IMEX_MAJOR=120
 SLURM_CGROUP=/sys/fs/cgroup/system.slice

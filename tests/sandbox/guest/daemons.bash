@@ -11,7 +11,7 @@ start_cluster() {
     launch "$node" slurmd -D || return
   done
   for node in $(compute_nodes); do
-    await_slurmd "$node" || return
+    await "$node" slurmd || return
   done
 }
 
@@ -32,11 +32,11 @@ stop_cluster() {
 start_slurmctld() {
   local host=head
   [[ ${1-} != backup ]] || { host=backup && shift; }
-  launch "$host" slurmctld -D "$@" && await "$host" slurmctld controller_serves "$host"
+  launch "$host" slurmctld -D "$@" && await "$host" slurmctld
 }
 
 start_slurmd() {
-  launch "$1" slurmd -D "${@:2}" && await_slurmd "$1"
+  launch "$1" slurmd -D "${@:2}" && await "$1" slurmd
 }
 
 # stop_* ask the daemon to shut down, kill_* send SIGKILL; both wait for its end.
@@ -65,7 +65,7 @@ reconfigure() {
   scontrol reconfigure || return
   slurm_has reconfigure_by_exec || return 0
   for node in "${!starts[@]}"; do
-    wait_until not prints "${starts[$node]}" slurmd_starts "$node" && await_slurmd "$node" || return
+    wait_until not prints "${starts[$node]}" slurmd_starts "$node" && await "$node" slurmd || return
   done
 }
 
@@ -90,11 +90,12 @@ show_logs() {
 
 # daemon_pid HOST DAEMON
 daemon_pid() {
-  cat "$CLUSTER_STATE/$2-$1.pid"
+  echo "$(<"$CLUSTER_STATE/$2-$1.pid")"
 }
 
 daemon_runs() {
-  [[ -s $CLUSTER_STATE/$2-$1.pid ]] && kill -0 "$(daemon_pid "$1" "$2")" 2>/dev/null
+  local pid
+  { read -r pid <"$CLUSTER_STATE/$2-$1.pid" && kill -0 "$pid"; } 2>/dev/null
 }
 
 a_controller_runs() {
@@ -117,28 +118,27 @@ launch() {
   on_node "$1" "$SANDBOX_LIBRARY/launch" "$CLUSTER_STATE/$2-$1" "${@:2}" 4>&-
 }
 
-# await HOST DAEMON COMMAND...: waits until COMMAND succeeds or the daemon exits.
+# await HOST DAEMON: waits until the daemon serves or exits.
 await() {
-  wait_until served_or_exited "$@" && daemon_runs "$1" "$2" && return
+  wait_until served_or_exited "$@" && daemon_runs "$@" && return
   echo "$2 did not start on $1:"
   tail -n 40 "$CLUSTER_STATE/$2-$1.out"
   return 1
 }
 
 served_or_exited() {
-  ! daemon_runs "$1" "$2" || "${@:3}"
+  ! daemon_runs "$@" || "$2_serves" "$1"
 }
 
-await_slurmd() {
-  await "$1" slurmd slurmd_serves "$1"
-}
-
+# listens HOST PORT
 listens() {
-  [[ -n $(on_node "$1" ss -Hltn "sport = $2") ]]
+  local port
+  printf -v port %04X "$2"
+  on_node "$1" grep -Eq ":$port 0+:0000 0A" /proc/net/tcp
 }
 
 # A client that finds no daemon keeps trying for many seconds, hence `listens`.
-controller_serves() {
+slurmctld_serves() {
   listens "$1" 6817 || return
   if [[ $1 == backup ]]; then
     grep -q 'running in background mode' "$CLUSTER_STATE/slurmctld-backup.out"
@@ -151,8 +151,8 @@ slurmd_serves() {
   listens "$1" 6818 && on_node "$1" timeout "$((PATIENCE / 10))" scontrol show slurmd || return
   a_controller_runs || return 0
   # The controller has heard from this slurmd once it knows its start time.
-  local started
-  started=$(SLURM_TIME_FORMAT=%s scontrol show node "$1" | grep -oP 'SlurmdStartTime=\K\d+') &&
-    ((started >= $(stat -c %Y "$CLUSTER_STATE/slurmd-$1.pid") - 1)) &&
-    [[ $(node_state "$1") != *'*' ]]
+  local record
+  record=$(SLURM_TIME_FORMAT=%s scontrol show node "$1")
+  [[ $record != *NOT_RESPONDING* && $record =~ SlurmdStartTime=([0-9]+) ]] &&
+    ((BASH_REMATCH[1] >= $(stat -c %Y "$CLUSTER_STATE/slurmd-$1.pid") - 1))
 }

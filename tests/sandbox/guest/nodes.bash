@@ -2,7 +2,7 @@
 # its own /dev, /run, /sys, /proc/devices, /proc/driver and /var/spool.
 # shellcheck disable=SC2034  # the rest of the library reads these variables
 
-PATIENCE=60 POLL_INTERVAL=0.1
+PATIENCE=60 FIRST_PAUSE_MS=100
 
 # The stand-in driver's major has no real driver behind it, so opening one of
 # its nodes gives ENXIO, or EPERM where a cgroup denies it.
@@ -17,7 +17,7 @@ prepare_enter_node() {
   [[ -e $CLUSTER_STATE/nodes/$1/pid ]] || { echo "there is no node '$1'" >&2 && return 1; }
   local pid
   read -r pid <"$CLUSTER_STATE/nodes/$1/pid"
-  ENTER_NODE=(nsenter --target "$pid" --mount --net --uts --cgroup env --chdir="$PWD")
+  ENTER_NODE=(nsenter --target "$pid" --mount --net --uts --cgroup --wdns="$PWD")
   [[ ! -d /cgroup ]] || ENTER_NODE=("$SANDBOX_LIBRARY/node" join "$CLUSTER_STATE/nodes/$1" "${ENTER_NODE[@]}")
 }
 

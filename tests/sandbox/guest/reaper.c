@@ -1,64 +1,33 @@
-/*
- * usage: reaper LOG COMMAND...
- *
- * Runs COMMAND and adopts every orphan below it. Those that crash are named in
- * LOG, so the death of a slurmstepd, which nobody else waits for, is noticed.
- */
-#include <signal.h>
-#include <stdbool.h>
+// usage: reaper LOG COMMAND...
+// Runs COMMAND and adopts every orphan below it. Those that crash are named in LOG, so the death
+// of a slurmstepd, which nobody else waits for, is noticed.
+#include <err.h>
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { exit_not_run = 127, exit_signalled = 128, text_size = 64 };
-
-static bool crashed(const siginfo_t* child) {
-  const int sig = child->si_status;
-  return child->si_code != CLD_EXITED &&
-         (sig == SIGSEGV || sig == SIGABRT || sig == SIGBUS || sig == SIGILL || sig == SIGFPE);
+static void note_if_crash(const char* log, pid_t child, int sig) {
+  if (sig != SIGSEGV && sig != SIGABRT && sig != SIGBUS && sig != SIGILL && sig != SIGFPE) return;
+  char command[256];
+  snprintf(command, sizeof command,
+           "echo \"$(cat /proc/%d/comm) (pid %d) crashed with signal %d\" >>%s", child, child, sig,
+           log);
+  if (system(command) != 0) errx(127, "cannot write to %s", log);
 }
 
-static void record_crash(const char* log_path, const siginfo_t* child) {
-  char path[text_size];
-  char name[text_size] = "";
-  (void)snprintf(path, sizeof path, "/proc/%d/comm", child->si_pid);
-  FILE* comm = fopen(path, "re");
-  if (comm != NULL) {
-    if (fgets(name, sizeof name, comm) != NULL) {
-      name[strcspn(name, "\n")] = '\0';
-    }
-    (void)fclose(comm);
-  }
-  FILE* log = fopen(log_path, "ae");
-  if (log != NULL) {
-    (void)fprintf(log, "%s (pid %d) crashed with signal %d\n", name, child->si_pid,
-                  child->si_status);
-    (void)fclose(log);
-  }
-}
-
-int main(int argc, char** argv) {
-  if (argc < 3 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) {
-    return exit_not_run;
-  }
+int main(int count, char** words) {
+  if (count < 3 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) errx(127, "usage: reaper LOG COMMAND...");
   const pid_t command = fork();
-  if (command == 0) {
-    execvp(argv[2], argv + 2);
-    perror(argv[2]);
-    _exit(exit_not_run);
-  }
+  if (command == 0 && execvp(words[2], words + 2) < 0) err(127, "%s", words[2]);
   siginfo_t child;
-  /* WNOWAIT keeps the child's name readable until it has been recorded. */
+  // WNOWAIT keeps the child's name readable until it has been noted.
   while (waitid(P_ALL, 0, &child, WEXITED | WNOWAIT) == 0) {
-    if (crashed(&child)) {
-      record_crash(argv[1], &child);
-    }
+    const int sig = child.si_code == CLD_EXITED ? 0 : child.si_status;
+    note_if_crash(words[1], child.si_pid, sig);
     waitpid(child.si_pid, NULL, 0);
-    if (child.si_pid == command) {
-      return child.si_status + (child.si_code == CLD_EXITED ? 0 : exit_signalled);
-    }
+    if (child.si_pid == command) return child.si_status + (sig != 0 ? 128 : 0);
   }
-  return exit_not_run;
+  err(127, "cannot run %s", words[2]);
 }

@@ -70,26 +70,32 @@ need_released() {
 
 # build_commit RELEASE COMMIT FOLDER
 build_commit() {
-  local targets=(install)
+  local targets=(install) folder files text
   [[ ! -d $3 ]] || return 0
   say "Building the released commit $2 for Slurm $1"
   rm -rf "$3.partial" && mkdir -p "$3.partial"/{src,build,stage}
   git -C "$CHECKOUT" archive "$2" | tar -C "$3.partial/src" -x || return
+  # A folder compiles far faster as one file. Its other files stay, empty, for the Makefile.
+  for folder in "$3.partial"/src/src/*/; do
+    files=("$folder"*.cpp) text=$(cat "${files[@]}")
+    truncate --size=0 "${files[@]}" && echo "$text" >"${files[0]}"
+  done
   if [[ $1 != "$CORE_RELEASE" ]]; then
     targets=("${PLUGINS_ONLY[@]}")
     cp -a "$(need_released "$CORE_RELEASE")/$2/." "$3.partial/stage" || return
   fi
   quietly in_tree "$1" --bind "$3.partial/src:/src" --bind "$3.partial/build:/build" --bind "$3.partial/stage:/stage" -- \
-    sh -c 'autoreconf --install /src && /src/tests/sandbox/guest/build -- DESTDIR=/stage "$@"' sh "${targets[@]}" &&
+    sh -c 'autoreconf --install /src && /src/tests/sandbox/guest/build CXXFLAGS=-O0 LIBS=-lmnl -- DESTDIR=/stage "$@"' sh "${targets[@]}" &&
     find "$3.partial/stage" -name '*.la' -delete && mv "$3.partial/stage" "$3" && rm -rf "$3.partial"
 }
 
-# in_sandbox RELEASE LOGS [OPTION...] -- COMMAND...: runs COMMAND on the head of a cluster yet to be
-# started, with the product installed. The daemons' logs go to the folder LOGS. $BUILD can name
+# in_sandbox RELEASE NAME [OPTION...] -- COMMAND...: runs COMMAND on the head of a cluster yet to be
+# started, with the product installed, and keeps the daemons' logs under NAME. $BUILD can name
 # another build than "product".
 in_sandbox() {
-  rm -rf "$2" && mkdir -p "$2"
-  in_build "$1" "${BUILD:-product}" --bind "$2:/var/log/slurm" --under /src/tests/sandbox/guest/init "${@:3}"
+  local logs=$WORK/logs/$1/$2
+  rm -rf "$logs" && mkdir -p "$logs"
+  in_build "$1" "${BUILD:-product}" --bind "$logs:/var/log/slurm" --under /src/tests/sandbox/guest/init "${@:3}"
 }
 
 # boot_machine LOGS RELEASE BUILD: runs the kernel tests that its input names. One tree supplies

@@ -1,18 +1,19 @@
 # What the test runners and the stages of contrib/test-all share: their command line, the header
 # lines of a test file, and the counting.
 
+BATS_OPTIONS=()
+
 # header FILE KEY: the value of the file's "# KEY: ..." lines.
 header() {
   sed -n "s/^# $2: //p" "$1"
 }
 
-# prepare_suite FOLDER ARGUMENT...: sets FOLDER, BATS_OPTIONS and JOBS, readies the trees and the
+# prepare_suite FOLDER ARGUMENT...: sets BATS_OPTIONS and JOBS, readies the trees and the
 # product, and lists each "RELEASE NAME" to run in RUNS.
 prepare_suite() {
-  local file release releases=() files=()
-  FOLDER=$CHECKOUT/$1
+  local folder=$CHECKOUT/$1 file release releases=() files=()
   shift
-  RUNS=() BATS_OPTIONS=() JOBS=$(($(nproc) * 2))
+  RUNS=() JOBS=$(($(nproc) * 3))
   while (($#)); do
     case $1 in
       --slurm) require_release "${2-}" && releases+=("$2") && shift ;;
@@ -20,14 +21,14 @@ prepare_suite() {
       --jobs) JOBS=${2?--jobs needs a number} && shift ;;
       -*) die "unknown option $1; try --help" ;;
       *)
-        file=$FOLDER/$(basename "$1" .bats).bats
+        file=$folder/$(basename "$1" .bats).bats
         [[ -f $file ]] || die "there is no test file $file"
         files+=("$file")
         ;;
     esac
     shift
   done
-  ((${#files[@]})) || files=("$FOLDER"/*.bats)
+  ((${#files[@]})) || files=("$folder"/*.bats)
   ((${#releases[@]})) || releases=("${ALL_RELEASES[@]}")
   for release in "${releases[@]}"; do
     for file in "${files[@]}"; do
@@ -71,33 +72,36 @@ record() {
   ((status == 0)) || grep -aq '^not ok' "$1" || echo "not ok - $2 runs to its end" | tee -a "$1"
 }
 
-# run_suite RUN...: calls the runner's run_one for each RUN, which is a release and a name, JOBS at
+# run_suite RUN...: calls the runner's run_one with each RUN, which is a release and a name, JOBS at
 # a time. Then it prints the counts.
 run_suite() {
-  local run started=0
+  local runner=run_in_one_piece
   RESULTS=$(mktemp -d)
   trap 'rm -rf "$RESULTS"' EXIT
   end_jobs_on_interrupt
-  for run; do
-    ((started++ < JOBS)) || wait -n
-    if ((JOBS == 1 || $# == 1)); then
-      run_recorded "${run% *}" "${run#* }" &
-    else
-      # The lines of one run stay together.
-      run_recorded "${run% *}" "${run#* }" >"$RESULTS/$run" && flock "$RESULTS" cat "$RESULTS/$run" &
-    fi
-  done
-  wait
+  ((JOBS > 1 && $# > 1)) || runner=run_recorded
+  at_a_time "$JOBS" "$runner" "$@"
   summarize "$RESULTS"/*.tap
 }
 
-# run_recorded RELEASE NAME
+run_in_one_piece() {
+  run_recorded "$1" >"$RESULTS/$1" && flock "$RESULTS" cat "$RESULTS/$1"
+}
+
 run_recorded() {
-  local logs=$WORK/logs/$1/$2 title="$2 on Slurm $1" start=$SECONDS
+  local title="${1#* } on Slurm ${1% *}" start=$SECONDS
   echo "# $title"
-  record "$RESULTS/$1-$2.tap" "$title" run_one "$logs" "$1" "$2"
-  ! grep -q '^not ok' "$RESULTS/$1-$2.tap" || echo "# the logs are in $logs"
+  record "$RESULTS/$1.tap" "$title" run_one "${1% *}" "${1#* }"
+  ! grep -q '^not ok' "$RESULTS/$1.tap" || echo "# the logs are in $WORK/logs/${1/ //}"
   echo "# $title took $((SECONDS - start)) s"
+}
+
+# run_bats RELEASE FILE [OPTION...]: runs tests/FILE.bats in a sandbox, as its header lines ask.
+run_bats() {
+  local file=tests/$2.bats options
+  read -ra options <<<"$(header "$CHECKOUT/$file" sandbox)"
+  [[ -z $(header "$CHECKOUT/$file" released) ]] || options+=(--ro-bind "$(need_released "$1"):/released") || return
+  in_sandbox "$1" "${2#*/}" "${options[@]}" "${@:3}" -- /src/tests/sandbox/guest/run-bats "/src/$file" "${BATS_OPTIONS[@]}"
 }
 
 # summarize TAP_FILE...: prints the counts, and fails unless something passed

@@ -72,7 +72,7 @@ bootstrap() {
   # The namespace takes mmdebstrap's mounts with it if the run is interrupted.
   INITRD=No unshare --mount mmdebstrap --mode=root --variant=apt --include="${*:3}" \
     --aptopt="$(host_apt_options)" --dpkgopt=force-unsafe-io \
-    --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
+    --dpkgopt=path-exclude=/usr/{share/{doc,locale},lib/modules/\*/kernel/{sound,drivers/{media,net/wireless}}}/\* \
     "$suite" "$tree.partial" && mv "$tree.partial" "$tree"
 }
 
