@@ -15,8 +15,8 @@ int start_core_in_slurmstepd(void) {
 
 void start_task_or_exit(enum fabric_plugin sender, uint32_t rank,
                         const struct fabric_environment* environment) {
-  if (log_failure(fabric_step_handle(FABRIC_TASK_STARTS, sender, environment)) < 0) _exit(1);
-  if (rank == 0) fabric_step_show_warning();
+  const struct fabric_task task = {.is_first = rank == 0};
+  if (log_failure(fabric_step_handle(FABRIC_TASK_STARTS, sender, environment, &task)) < 0) _exit(1);
 }
 
 static const char* get_variable(void* context, const char* name) {

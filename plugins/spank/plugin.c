@@ -49,12 +49,10 @@ int slurm_spank_init(spank_t spank, UNUSED int count, UNUSED char** arguments) {
   }
 }
 
-// A value that is too long for this is none of ours, and only that matters.
 static const char* get_variable(void* spank, const char* name) {
-  static char value[4096];
-  const spank_err_t result = spank_getenv(spank, name, value, sizeof value);
-  if (result == ESPANK_NOSPACE) return "(long)";
-  return result == ESPANK_SUCCESS ? value : NULL;
+  char** variables = NULL;
+  spank_get_item(spank, S_JOB_ENV, &variables);
+  return variables != NULL ? slurm_getenvp(variables, name) : NULL;
 }
 
 static int set_variable(void* spank, const char* name, const char* value) {
@@ -80,8 +78,10 @@ static bool uses_pyxis(spank_t spank) {
          get_variable(spank, "PYXIS_CONTAINER_NAME") != NULL;
 }
 
-static int tell_core(enum fabric_step_event event, const struct fabric_environment* environment) {
-  return has_core ? log_failure(fabric_step_handle(event, FABRIC_SPANK_PLUGIN, environment)) : -1;
+static int tell_core(enum fabric_step_event event, const struct fabric_environment* environment,
+                     const struct fabric_task* task) {
+  if (!has_core) return -1;
+  return log_failure(fabric_step_handle(event, FABRIC_SPANK_PLUGIN, environment, task));
 }
 
 static enum fabric_step_kind kind_of(uint32_t step_id) {
@@ -112,16 +112,17 @@ int slurm_spank_init_post_opt(spank_t spank, UNUSED int count, UNUSED char** arg
   fabric_step_note_job(id_of(spank, S_JOB_ID), id_of(spank, S_JOB_UID), id_of(spank, S_JOB_NNODES));
   note_step_record_of(spank);
   const struct fabric_environment environment = environment_in(spank);
-  return tell_core(FABRIC_STEP_PREPARES, &environment);
+  return tell_core(FABRIC_STEP_PREPARES, &environment, NULL);
 }
 
 int slurm_spank_task_init_privileged(spank_t spank, UNUSED int count, UNUSED char** arguments) {
-  if (has_core) fabric_step_note_task(id_of(spank, S_TASK_ID), uses_pyxis(spank));
-  return tell_core(FABRIC_TASK_ENTERS, NULL);
+  const struct fabric_task task = {.local_rank = id_of(spank, S_TASK_ID),
+                                   .shares_a_container = uses_pyxis(spank)};
+  return tell_core(FABRIC_TASK_ENTERS, NULL, &task);
 }
 
 int slurm_spank_task_post_fork(spank_t spank, UNUSED int count, UNUSED char** arguments) {
-  const int result = tell_core(FABRIC_STEP_CONFINED, NULL);
+  const int result = tell_core(FABRIC_STEP_CONFINED, NULL, NULL);
   if (result < 0 && has_core) stop_job(id_of(spank, S_JOB_ID));
   return result;
 }
@@ -134,6 +135,6 @@ int slurm_spank_task_init(spank_t spank, UNUSED int count, UNUSED char** argumen
 }
 
 int slurm_spank_exit(UNUSED spank_t spank, UNUSED int count, UNUSED char** arguments) {
-  if (has_core) tell_core(FABRIC_STEP_ENDS, NULL);
+  tell_core(FABRIC_STEP_ENDS, NULL, NULL);
   return ESPANK_SUCCESS;
 }

@@ -12,7 +12,7 @@ static bool in_step;
 static _Thread_local bool forks_the_tasks;
 
 static int tell_core(enum fabric_step_event event) {
-  return log_failure(fabric_step_handle(event, FABRIC_SWITCH_PLUGIN, NULL));
+  return log_failure(fabric_step_handle(event, FABRIC_SWITCH_PLUGIN, NULL, NULL));
 }
 
 // The switch interface has no hook once a step has its cgroup, and none in a batch script's task.
@@ -37,7 +37,7 @@ int node_init(void) {
 
 // Not every release calls a hook at the end of every kind of step.
 __attribute__((destructor)) static void end_step(void) {
-  if (in_step) fabric_step_handle(FABRIC_STEP_ENDS, FABRIC_SWITCH_PLUGIN, NULL);
+  if (in_step) fabric_step_handle(FABRIC_STEP_ENDS, FABRIC_SWITCH_PLUGIN, NULL, NULL);
 }
 
 struct blob* duplicate_step_data(const struct blob* blob) {

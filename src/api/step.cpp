@@ -75,6 +75,11 @@ GivenDevices ask_for_devices(void* record, fabric_list_devices* list_devices, Ho
   return given;
 }
 
+void show_warnings() {
+  for (const std::string& warning : step().take_warnings())
+    dprintf(STDERR_FILENO, "slurm-fabric: warning: %s\n", printable(warning).c_str());
+}
+
 }  // namespace
 
 void fabric_step_note_setup(const fabric_slurm_setup* setup) {
@@ -121,10 +126,6 @@ void fabric_step_note_units(const char* gres, const uint32_t* units, size_t coun
   });
 }
 
-void fabric_step_note_task(uint32_t local_rank, bool shares_a_container) {
-  refusing_on_failure([&] { step().note_task(local_rank, shares_a_container); });
-}
-
 void fabric_step_set_gres_variables(const char* gres, bool whole_job,
                                     const fabric_environment* environment) {
   refusing_on_failure([&] {
@@ -147,9 +148,11 @@ void fabric_step_begin(const char* grant, size_t size) {
 }
 
 int fabric_step_handle(fabric_step_event event, fabric_plugin sender,
-                       const fabric_environment* environment) {
+                       const fabric_environment* environment, const fabric_task* task) {
   refusing_on_failure([&] {
     if (lost_a_fact) throw Error("slurmstepd is out of memory");
+    if (task != nullptr && event == FABRIC_TASK_ENTERS)
+      step().note_task(task->local_rank, task->shares_a_container);
     if (environment == nullptr) return;
     CallerEnvironment variables(environment);
     step().export_variables(variables);
@@ -157,6 +160,7 @@ int fabric_step_handle(fabric_step_event event, fabric_plugin sender,
   const int result =
       guarded([&] { step().handle(static_cast<StepEvent>(event), static_cast<Plugin>(sender)); });
   if (result < 0) fabric_step_note_failure(fabric_last_error());
+  if (result == 0 && task != nullptr && task->is_first) guarded(show_warnings);
   static bool has_ended = false;
   if (event == FABRIC_STEP_ENDS && !std::exchange(has_ended, true)) {
     guarded([] {
@@ -164,13 +168,6 @@ int fabric_step_handle(fabric_step_event event, fabric_plugin sender,
     });
   }
   return result;
-}
-
-void fabric_step_show_warning() {
-  guarded([] {
-    for (const std::string& warning : step().take_warnings())
-      dprintf(STDERR_FILENO, "slurm-fabric: warning: %s\n", printable(warning).c_str());
-  });
 }
 
 int fabric_task_forbid_exec() { return guarded(forbid_exec); }

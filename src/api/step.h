@@ -30,6 +30,12 @@ struct fabric_environment {
   int (*set)(void* context, const char* name, const char* value); /* NULL unsets it */
 };
 
+struct fabric_task {
+  uint32_t local_rank;
+  bool shares_a_container;
+  bool is_first; /* of the step; it prints what the user should know */
+};
+
 /* Calls `take` for each device file of each GRES on the node, with whether the holder has it. Gives
  * NULL, or why it cannot. */
 enum fabric_holder { FABRIC_OF_JOB, FABRIC_OF_STEP, FABRIC_OF_TASK };
@@ -44,7 +50,6 @@ void fabric_step_note_record(void* step, fabric_list_devices* list_devices);
 void fabric_step_note_channel_option(const char* option);
 void fabric_step_note_device_table(const char* table, size_t size);
 void fabric_step_note_units(const char* gres, const uint32_t* units, size_t count);
-void fabric_step_note_task(uint32_t local_rank, bool shares_a_container);
 /* For a fact that the plugin could not learn. */
 void fabric_step_note_failure(const char* reason);
 
@@ -53,16 +58,16 @@ void fabric_step_note_failure(const char* reason);
 void fabric_step_begin(const char* grant, size_t size);
 
 /* Gives 0, or -1 with the reason in fabric_last_error() if the task, the extern step or the job's
- * namespace must not go on. With an environment, it sets the step's variables there first. */
+ * namespace must not go on. With an environment, it sets the step's variables there first. `task`
+ * may be NULL. A task calls nothing else, since binding a function there costs a dozen page faults.
+ */
 int fabric_step_handle(enum fabric_step_event event, enum fabric_plugin sender,
-                       const struct fabric_environment* environment);
+                       const struct fabric_environment* environment,
+                       const struct fabric_task* task);
 
 /* Sets the variables that go with a GRES. On a node without it, drops those that were inherited. */
 void fabric_step_set_gres_variables(const char* gres, bool whole_job,
                                     const struct fabric_environment* environment);
-
-/* In a task: prints what the user should know of the step, the first time. */
-void fabric_step_show_warning(void);
 
 /* For a task that is refused where it cannot exit. Gives 0 or -1. */
 int fabric_task_forbid_exec(void);

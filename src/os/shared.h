@@ -1,28 +1,22 @@
 #pragma once
 
-#include <sys/mman.h>
-
+#include <cstddef>
 #include <type_traits>
 
-#include "os/error.h"
-
 namespace fabric {
+
+// Zeros in memory that children share. They are never freed.
+void* allocate_shared(size_t size);
 
 // A value that children see even when it changes after they were forked. It starts as zeros.
 template <typename Value>
 class Shared {
-  static_assert(std::is_trivially_copyable_v<Value>);
+  static_assert(std::is_trivially_copyable_v<Value> && alignof(Value) <= alignof(std::max_align_t));
 
  public:
-  Shared() {
-    void* memory =
-        mmap(nullptr, sizeof(Value), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    check_call(memory == MAP_FAILED ? -1 : 0, "map shared memory");
-    value_ = static_cast<Value*>(memory);
-  }
+  Shared() : value_(static_cast<Value*>(allocate_shared(sizeof(Value)))) {}
   Shared(const Shared&) = delete;
   Shared& operator=(const Shared&) = delete;
-  ~Shared() { munmap(value_, sizeof(Value)); }
 
   Value& operator*() const { return *value_; }
   Value* operator->() const { return value_; }

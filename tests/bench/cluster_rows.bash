@@ -1,6 +1,6 @@
 # The rows that run on real Slurm daemons.
 
-SIDES='peer twin floor ours peer-gres floor-gres ours-gres'
+SIDES='peer twin floor hollow ours peer-gres floor-gres hollow-gres ours-gres'
 
 # show_sides NAME UNIT [TARGET TARGET_WITH_GRES]
 show_sides() {
@@ -8,8 +8,10 @@ show_sides() {
   for side in $SIDES; do show "$side" "$1.$side" "$2"; done
   compare 'twin / peer' "$1.twin" / "$1.peer"
   compare 'floor / peer' "$1.floor" / "$1.peer"
+  compare 'hollow / peer' "$1.hollow" / "$1.peer"
   compare 'ours / peer' "$1.ours" / "$1.peer" "${3-}"
   compare 'with four GRES: floor / peer' "$1.floor-gres" / "$1.peer-gres"
+  compare 'with four GRES: hollow / peer' "$1.hollow-gres" / "$1.peer-gres"
   compare 'with four GRES: ours / peer' "$1.ours-gres" / "$1.peer-gres" "${4-}"
 }
 
