@@ -72,7 +72,7 @@ static bool has_option(spank_t spank, char* name) {
 }
 
 // pyxis starts one container for all of a step's tasks, from whichever comes first.
-static bool uses_pyxis(spank_t spank) {
+static bool uses_pyxis(void* spank) {
   return has_option(spank, "container-image") || has_option(spank, "container-name") ||
          get_variable(spank, "PYXIS_CONTAINER_IMAGE") != NULL ||
          get_variable(spank, "PYXIS_CONTAINER_NAME") != NULL;
@@ -116,8 +116,8 @@ int slurm_spank_init_post_opt(spank_t spank, UNUSED int count, UNUSED char** arg
 }
 
 int slurm_spank_task_init_privileged(spank_t spank, UNUSED int count, UNUSED char** arguments) {
-  const struct fabric_task task = {.local_rank = id_of(spank, S_TASK_ID),
-                                   .shares_a_container = uses_pyxis(spank)};
+  const struct fabric_task task = {
+      .local_rank = id_of(spank, S_TASK_ID), .shares_a_container = uses_pyxis, .context = spank};
   return tell_core(FABRIC_TASK_ENTERS, NULL, &task);
 }
 

@@ -152,7 +152,7 @@ int fabric_step_handle(fabric_step_event event, fabric_plugin sender,
   refusing_on_failure([&] {
     if (lost_a_fact) throw Error("slurmstepd is out of memory");
     if (task != nullptr && event == FABRIC_TASK_ENTERS)
-      step().note_task(task->local_rank, task->shares_a_container);
+      step().note_task(task->local_rank, std::bind_front(task->shares_a_container, task->context));
     if (environment == nullptr) return;
     CallerEnvironment variables(environment);
     step().export_variables(variables);

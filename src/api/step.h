@@ -32,8 +32,9 @@ struct fabric_environment {
 
 struct fabric_task {
   uint32_t local_rank;
-  bool shares_a_container;
-  bool is_first; /* of the step; it prints what the user should know */
+  bool is_first;                             /* of the step; it prints what the user should know */
+  bool (*shares_a_container)(void* context); /* asked only during FABRIC_TASK_ENTERS */
+  void* context;
 };
 
 /* Calls `take` for each device file of each GRES on the node, with whether the holder has it. Gives

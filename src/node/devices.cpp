@@ -72,10 +72,11 @@ void StepDevices::plan(const StepFacts& facts, StepPlan& plan) {
 }
 
 void StepDevices::plan_task(const StepFacts& facts, StepPlan& plan) {
-  if (facts.kind != StepKind::srun || facts.tasks_share_a_container) return;
+  if (facts.kind != StepKind::srun) return;
   for (const auto& [gres, step_units] : facts.units) {
     const DeviceTable& table = facts.tables.at(gres);
-    if (table.devices_for(step_units).size() < 2) continue;
+    if (step_units.size() < 2 || table.devices_for(step_units).size() < 2) continue;
+    if (facts.tasks_share_a_container()) return;
     // Slurm confines the tasks in order, once it has forked them all.
     if (!confined_tasks_.wait_until_above(facts.local_rank, kLongestConfinement)) {
       throw Error("Slurm has not put the task in its cgroup within two minutes");

@@ -15,12 +15,12 @@ StepFacts& Lifecycle::add_facts() {
   return facts_;
 }
 
-void Lifecycle::note_task(uint32_t local_rank, bool shares_a_container) {
+void Lifecycle::note_task(uint32_t local_rank, std::function<bool()> shares_a_container) {
   facts_.local_rank = local_rank;
-  facts_.tasks_share_a_container = shares_a_container;
+  facts_.tasks_share_a_container = std::move(shares_a_container);
 }
 
-const StepPlan& Lifecycle::plan() {
+StepPlan& Lifecycle::plan() {
   if (plan_) return *plan_;
   if (!node_) {
     try {
@@ -72,10 +72,9 @@ void Lifecycle::admit_task(StepEvent event) {
 }
 
 void Lifecycle::enter_task() {
-  StepPlan narrowed = plan();
+  StepPlan& narrowed = plan();
   try {
     for (const auto& resource : resources_) resource->plan_task(facts_, narrowed);
-    plan_ = std::move(narrowed);
   } catch (const std::exception& error) {
     refuse(error.what());
   }

@@ -26,7 +26,7 @@ class Lifecycle {
   const StepFacts& facts() const { return facts_; }
   StepFacts& add_facts();
   // These bear on no part of the step's plan, so a task need not make that again.
-  void note_task(uint32_t local_rank, bool shares_a_container);
+  void note_task(uint32_t local_rank, std::function<bool()> shares_a_container);
 
   // A hook that does the work cannot fail without draining the node, nor tell the user. So this
   // throws only where the caller must stop something: a task, the extern step, or a namespace in
@@ -45,7 +45,7 @@ class Lifecycle {
     char text[1024];
   };
 
-  const StepPlan& plan();
+  StepPlan& plan();
   bool switch_prepares_step() const;
   bool switch_stands_in_for_spank() const;
   void prepare(bool mounts_are_settled);

@@ -54,8 +54,9 @@ struct StepFacts {
   // Asks Slurm, so only RdmaFollows pays for it.
   std::function<GivenDevices(Holder, uint32_t local_rank)> given_devices;
   uint32_t node_count = 1;
-  uint32_t local_rank = 0;               // in a task
-  bool tasks_share_a_container = false;  // which gets the view of whichever task starts it
+  uint32_t local_rank = 0;  // in a task
+  // Which gets the view of whichever task starts it. Asks Slurm, and only as a task enters.
+  std::function<bool()> tasks_share_a_container = [] { return false; };
   bool mounts_are_settled = false;  // no plugin will mount anything more on the host for this step
 };
 
@@ -86,7 +87,7 @@ class Resource {
 
   // Changes nothing. One that throws must leave the plan showing too little, never too much.
   virtual void plan(const StepFacts& /*facts*/, StepPlan& /*plan*/) {}
-  // In a task, just before `task_enters` is applied. It may only take away.
+  // In a task, just before `task_enters` is applied. It may only take away, even if it throws.
   virtual void plan_task(const StepFacts& /*facts*/, StepPlan& /*plan*/) {}
   virtual void set_variables(const StepFacts& /*facts*/, const StepPlan& /*plan*/,
                              Environment& /*environment*/) const {}

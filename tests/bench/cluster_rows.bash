@@ -17,7 +17,7 @@ show_sides() {
 
 row_step() {
   heading 'srun true in an allocation'
-  take_turns 300 "$SIDES" step step 1
+  take_turns 500 "$SIDES" step step 1
   show_sides step ms '<= 1.02' '<= 1.03'
 }
 
