@@ -10,21 +10,22 @@
 namespace fabric {
 namespace {
 
-// Loaded on first use: linking it would cost every srun and slurmstepd half a millisecond.
-void* libmount_symbol(const char* name) {
-  static void* const library = dlopen("libmount.so.1", RTLD_NOW | RTLD_LOCAL);
+void* libmount_symbol(void* library, const char* name) {
   void* symbol = library != nullptr ? dlsym(library, name) : nullptr;
   if (symbol == nullptr) throw Error("cannot load libmount.so.1, which is part of util-linux");
   return symbol;
 }
 
-#define LIBMOUNT(function) reinterpret_cast<decltype(&(function))>(libmount_symbol(#function))
+#define LIBMOUNT(function) \
+  reinterpret_cast<decltype(&(function))>(libmount_symbol(library.get(), #function))
 
 std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
 
 }  // namespace
 
 std::vector<Mount> read_mount_table(const std::string& path) {
+  // Linking it would cost every slurmstepd half a millisecond, and keeping it every fork of slurmd.
+  const std::unique_ptr<void, int (*)(void*)> library(dlopen("libmount.so.1", RTLD_NOW), dlclose);
   const std::unique_ptr<libmnt_table, void (*)(libmnt_table*)> table(
       LIBMOUNT(mnt_new_table_from_file)(path.c_str()), LIBMOUNT(mnt_unref_table));
   const std::unique_ptr<libmnt_iter, void (*)(libmnt_iter*)> cursor(

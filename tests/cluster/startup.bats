@@ -146,6 +146,14 @@ load channels
   assert_output --partial libslurm-fabric.so
 }
 
+@test "slurmd, which forks for every step, keeps no library that only its check of the node needs" {
+  channel_cluster 1
+  start_cluster
+  run -0 grep -E 'libmount|libslurm-fabric' "/proc/$(daemon_pid n1 slurmd)/maps"
+  refute_output --partial libmount
+  run -1 logged n1 libmount
+}
+
 @test "without the core no daemon starts and no step runs, and the log says what to do" {
   channel_cluster 1
   start_cluster
