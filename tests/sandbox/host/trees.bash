@@ -38,42 +38,33 @@ complete_tree() {
   tree=$(tree_of "$release")
   mapfile -t missing < <(missing_packages "$tree" "${@:2}")
   if [[ ! -d $tree ]]; then
-    say "Making a Debian ${SUITE_OF[$release]} tree with Slurm $release in $tree (once, about a minute)"
-    need_bootstrap_tools && quietly bootstrap "${SUITE_OF[$release]}" "$tree" "${missing[@]}"
+    say "Making a Debian ${SUITE_OF[$release]} tree with Slurm $release in $tree (once; it installs mmdebstrap here)"
+    quietly bootstrap "${SUITE_OF[$release]}" "$tree" --variant=apt --include="${missing[*]}"
   elif ((${#missing[@]})); then
     say "Adding to the Slurm $release tree: ${missing[*]}"
-    quietly add_packages "$tree" "${missing[@]}"
+    quietly change_tree "$tree" 'dpkg --configure -a; apt-get update
+      apt-get install -y --no-install-recommends "$@"; apt-get clean' "${missing[@]}"
   fi
-}
-
-need_bootstrap_tools() {
-  locked host-packages install_on_host mmdebstrap debian-archive-keyring
 }
 
 install_on_host() {
   [[ -n $(missing_packages / "$@") ]] || return 0
   command -v apt-get >/dev/null || die "needs a Debian host, to install $*"
-  say "Installing on this machine: $*"
   # A broken third-party source fails the update but not the installation.
-  quietly apt-get update || true
-  DEBIAN_FRONTEND=noninteractive quietly apt-get install -y --no-install-recommends "$@"
+  apt-get update || true
+  DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
 }
 
-# A tree reaches its packages the way the host does, through a proxy or a cache.
-host_apt_options() {
-  apt-config dump | grep -iE '^Acquire::(Check-Valid-Until|Check-Date|https?::Proxy) '
-  echo 'Acquire::Retries "3";'
-}
-
+# bootstrap SUITE FOLDER MMDEBSTRAP_OPTION...: it reaches its packages the way the host does.
 bootstrap() {
-  local suite=$1 tree=$2
-  mkdir -p "${tree%/*}"
-  rm -rf --one-file-system "$tree.partial"
+  locked host-packages install_on_host mmdebstrap debian-archive-keyring || return
+  mkdir -p "${2%/*}"
+  rm -rf --one-file-system "$2.partial"
   # The namespace takes mmdebstrap's mounts with it if the run is interrupted.
-  INITRD=No unshare --mount mmdebstrap --mode=root --variant=apt --include="${*:3}" \
-    --aptopt="$(host_apt_options)" --dpkgopt=force-unsafe-io \
+  INITRD=No unshare --mount mmdebstrap --mode=root --dpkgopt=force-unsafe-io --aptopt="Acquire::Retries \"3\";
+    $(apt-config dump | grep -iE '^Acquire::(Check-Valid-Until|Check-Date|https?::Proxy) ')" \
     --dpkgopt=path-exclude=/usr/{share/{doc,locale},lib/modules/\*/kernel/{sound,drivers/{media,net/wireless}}}/\* \
-    "$suite" "$tree.partial" && mv "$tree.partial" "$tree"
+    "${@:3}" "$1" "$2.partial" && mv "$2.partial" "$2"
 }
 
 # change_tree TREE SCRIPT [ARGUMENT...]: runs a shell script in the tree itself,
@@ -84,14 +75,6 @@ change_tree() {
   INITRD=No LC_ALL=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
     unshare --mount --pid --fork --kill-child --root="$1" --mount-proc --propagation=private \
     sh -ec "$2" sh "${@:3}"
-}
-
-add_packages() {
-  change_tree "$1" '
-    dpkg --configure -a
-    apt-get update
-    apt-get install -y --no-install-recommends "$@"
-    apt-get clean' "${@:2}"
 }
 
 CONDA=$CACHE/conda
