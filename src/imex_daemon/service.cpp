@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <csignal>
+#include <set>
+#include <utility>
 
 #include "imex_daemon/waiting.h"
 #include "os/error.h"
@@ -62,6 +64,16 @@ class SystemdUnit : public Service {
   }
 };
 
+// Empty once the process has ended.
+std::string read_from_process(pid_t id, const std::string& file) {
+  try {
+    return read_file("/proc/" + std::to_string(id) + "/" + file, 1 << 16).value_or("");
+  } catch (const SystemError& error) {
+    if (error.code() != ESRCH) throw;
+    return "";
+  }
+}
+
 // A process's id and the time of its start, which together name no other.
 struct Process {
   pid_t id;
@@ -69,19 +81,33 @@ struct Process {
 
   // Empty once it has ended.
   static std::string start_time(pid_t id) {
-    const std::string status =
-        SysDir::open_root().text("proc/" + std::to_string(id) + "/stat").value_or(")");
+    const std::string status = read_from_process(id, "stat");
     const auto fields = split(std::string_view(status).substr(status.rfind(')') + 1), " ");
     return fields.size() > 19 && fields[0] != "Z" ? std::string(fields[19]) : "";
   }
-  bool lives() const {
-    try {
-      return !started.empty() && start_time(id) == started;
-    } catch (const SystemError&) {
-      return false;  // ESRCH, as it goes
+  bool lives() const { return !started.empty() && start_time(id) == started; }
+};
+
+// A daemon can be ready before the process that forked it has gone, and move up to us at any
+// moment. So the search is repeated until it finds no more.
+std::vector<Process> descendants() {
+  std::set<pid_t> ids = {getpid()};
+  for (size_t known = 0; std::exchange(known, ids.size()) < ids.size();) {
+    for (const pid_t parent : std::set(ids)) {
+      const std::string children =
+          read_from_process(parent, "task/" + std::to_string(parent) + "/children");
+      for (const std::string_view word : split(children, " "))
+        ids.insert(static_cast<pid_t>(parse_unsigned(word).value_or(parent)));
     }
   }
-};
+  ids.erase(getpid());
+  std::vector<Process> living;
+  for (const pid_t id : ids) {
+    if (std::string started = Process::start_time(id); !started.empty())
+      living.push_back({.id = id, .started = std::move(started)});
+  }
+  return living;
+}
 
 void end_all(const std::function<std::vector<Process>()>& list) {
   for (const int signal : {SIGTERM, SIGKILL}) {
@@ -109,11 +135,11 @@ class Child : public Service {
     return ended == 0;
   }
 
-  void stop() override { end_all(children); }
+  void stop() override { end_all(descendants); }
 
   std::string trace() override {
     std::string text;
-    for (const Process& process : children())
+    for (const Process& process : descendants())
       text += std::to_string(process.id) + " " + process.started + " ";
     return text;
   }
@@ -132,17 +158,6 @@ class Child : public Service {
   }
 
  private:
-  static std::vector<Process> children() {
-    const std::string ids = read_file("/proc/thread-self/children", 1 << 16).value_or("");
-    std::vector<Process> living;
-    for (const std::string_view word : split(ids, " ")) {
-      const auto id = static_cast<pid_t>(parse_unsigned(word).value_or(0));
-      if (std::string started = Process::start_time(id); !started.empty())
-        living.push_back({.id = id, .started = std::move(started)});
-    }
-    return living;
-  }
-
   std::string config_;
 };
 

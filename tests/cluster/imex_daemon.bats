@@ -33,6 +33,14 @@ teardown() {
 
 drained() { sinfo --noheader --states=drain --format=%N; }
 
+# keeper_of NODE: fails until the keeper has adopted the daemon.
+keeper_of() {
+  local daemon parent
+  read -r daemon _ <"/scratch/imex/$1.state"
+  parent=$(($(ps -o ppid= "$daemon")))
+  prints sfabric ps -o comm= "$parent" && echo "$parent"
+}
+
 @test "every member has the same list, and all are ready before the first step on any" {
   echo site-list >"$(node_root n1)$MEMBERS"
   set_fault n3 slow
@@ -76,12 +84,14 @@ drained() { sinfo --noheader --states=drain --format=%N; }
 }
 
 @test "a daemon whose keeper was killed is stopped by the next job's" {
+  # On n1 the daemon is ready before the process that forked it has gone.
+  set_fault n1 lingering
   job=$(start_job alice --exclusive -w 'n[1-2]')
-  read -r daemon _ </scratch/imex/n1.state
-  kill -KILL $(($(ps -o ppid= "$daemon")))
+  wait_until keeper_of n1
+  kill -KILL "$(keeper_of n1)" "$(keeper_of n2)"
   end_job "$job"
-  as bob srun --exclusive -w 'n[1,3]' true
-  assert_equal "$(</scratch/imex/n1.members)" "$(addresses_of n1 n3)"
+  as bob srun --exclusive -w 'n[1-3]' true
+  for node in n1 n2; do assert_equal "$(</scratch/imex/$node.members)" "$(addresses_of n1 n2 n3)"; done
 }
 
 @test "a job on shared nodes, on one node or alone in its rack starts no daemon, and hears why" {
