@@ -133,6 +133,20 @@ load channels
   logged slurmctld 'fatal: slurm-fabric: .*its job id has moved.*--with-slurm-source'
 }
 
+@test "a SPANK plugin that was built with no layout still sets a script's variables, and keeps its user's" {
+  channel_cluster 1
+  grep -v SLURM_RECORD_LAYOUT /build/config.h >no-layout.h
+  gcc -shared -fPIC -D_GNU_SOURCE -DFABRIC_PKGLIBDIR='"/usr/lib/slurm-fabric"' -include no-layout.h \
+    -I/src/src -I/src/plugins -o spank.so /src/plugins/slurm/{core,daemon,step_record,stepd}.c /src/plugins/spank/plugin.c -Wl,-z,lazy
+  write_conf plugstack.conf 'required /scratch/spank.so'
+  start_cluster
+  show='echo ${SLURM_IMEX_CHANNEL-unset} ${NCCL_MNNVL_ENABLE-unset}'
+  assert_equal "$(run_batch alice --wrap "$show")" '1 unset'
+  assert_equal "$(SLURM_IMEX_CHANNEL=9 NCCL_MNNVL_ENABLE=2 run_batch alice --wrap "$show")" '2 2'
+  # The copy marks a value as one that we set for an earlier step.
+  assert_equal "$(NCCL_MNNVL_ENABLE=0 SLURM_FABRIC_NCCL_MNNVL_ENABLE=0 run_batch alice --wrap "$show")" '3 unset'
+}
+
 @test "Slurm's commands do not load the core, unless srun has --imex-channel to check" {
   channel_cluster 1
   start_cluster
