@@ -42,11 +42,13 @@ remove_nodes() {
   done
 }
 
+nodes_or_all() { echo "${*:-$(compute_nodes)}"; }
+
 # load_imex_driver [--channels COUNT] [NODE...]: on all nodes if none is named.
 load_imex_driver() {
   local count=2048 node state
   [[ ${1-} != --channels ]] || { count=$2 && shift 2; }
-  for node in ${*:-$(compute_nodes)}; do
+  for node in $(nodes_or_all "$@"); do
     state=$CLUSTER_STATE/nodes/$node
     mkdir -p "$state/driver/nvidia"
     printf 'ModifyDeviceFiles: 1\nImexChannelCount: %s\nCreateImexChannel0: 0\n' "$count" \
@@ -59,7 +61,7 @@ load_imex_driver() {
 # unload_imex_driver [NODE...]
 unload_imex_driver() {
   local node
-  for node in ${*:-$(compute_nodes)}; do
+  for node in $(nodes_or_all "$@"); do
     rm -rf "$CLUSTER_STATE/nodes/$node/driver/nvidia"
     cat "$CLUSTER_STATE/real-devices" >"$CLUSTER_STATE/nodes/$node/devices"
   done
