@@ -17,7 +17,7 @@ show_sides() {
 
 row_step() {
   heading 'srun true in an allocation'
-  take_turns 500 "$SIDES" step step 1
+  take_turns 300 "$SIDES" step step 1
   show_sides step ms '<= 1.02' '<= 1.03'
 }
 
@@ -58,10 +58,10 @@ row_code() {
 
 row_jobs() {
   local side usage half round asking
-  heading '1,200 short jobs on each side, 20 at a time'
+  heading '1,200 short jobs on each side, 40 at a time'
   take_turns 1 "$SIDES" end_allocation
   for ((half = 0; half < 2; half += STRIDE)); do
-    take_turns 30 "$SIDES" short_jobs 20
+    take_turns 15 "$SIDES" short_jobs 40
     # Until both daemons may forget those jobs.
     sleep $((12 / STRIDE))
     take_turns 1 'peer-gres ours-gres' daemon_usage
