@@ -39,7 +39,8 @@ complete_tree() {
   mapfile -t missing < <(missing_packages "$tree" "${@:2}")
   if [[ ! -d $tree ]]; then
     say "Making a Debian ${SUITE_OF[$release]} tree with Slurm $release in $tree (once; it installs mmdebstrap here)"
-    quietly bootstrap "${SUITE_OF[$release]}" "$tree" --variant=apt --include="${missing[*]}"
+    quietly bootstrap "${SUITE_OF[$release]}" "$tree" --variant=apt --include="${missing[*]}" \
+      --dpkgopt=path-exclude=/usr/{share/{doc,locale},lib/modules/\*/kernel/{sound,drivers/{media,net/wireless}}}/\*
   elif ((${#missing[@]})); then
     say "Adding to the Slurm $release tree: ${missing[*]}"
     quietly change_tree "$tree" 'dpkg --configure -a; apt-get update
@@ -63,7 +64,6 @@ bootstrap() {
   # The namespace takes mmdebstrap's mounts with it if the run is interrupted.
   INITRD=No unshare --mount mmdebstrap --mode=root --dpkgopt=force-unsafe-io --aptopt="Acquire::Retries \"3\";
     $(apt-config dump | grep -iE '^Acquire::(Check-Valid-Until|Check-Date|https?::Proxy) ')" \
-    --dpkgopt=path-exclude=/usr/{share/{doc,locale},lib/modules/\*/kernel/{sound,drivers/{media,net/wireless}}}/\* \
     "${@:3}" "$1" "$2.partial" && mv "$2.partial" "$2"
 }
 
