@@ -89,6 +89,7 @@ assert_registers() {
   slurm_conf SlurmdParameters= GresTypes=render "${@:2}"
   SLURM_CONF=/etc/slurm/slurm.conf sfabric gres --sysroot /scratch/machine --node n1 >gres.conf
   mv gres.conf /etc/slurm/
+  unset HWLOC_COMPONENTS # with it, hwloc ignores the next variable
   HWLOC_SYNTHETIC='package:2 group:2 [numa] core:2 pu:2' start_cluster
   assert_equal "${*:2}: $(node_state n1) $(node_field n1 Gres)" "${*:2}: idle render:intel:1$1"
 }
