@@ -3,6 +3,7 @@
 # sandbox: --cgroup-v1
 
 load helpers
+load entrances
 
 @test "nodes have their own name, /dev, /run and driver" {
   new_cluster 2
@@ -28,6 +29,19 @@ load helpers
   assert_equal "$(job_state "$job")" RUNNING
   run -0 as alice srun --jobid="$job" hostname
   assert_output n1
+}
+
+@test "the controller is not stopped while a step has yet to report its end" {
+  new_cluster 1
+  build_library spank_slow_exit
+  write_conf plugstack.conf 'required /scratch/spank_slow_exit.so'
+  start_cluster
+  job=$(start_job alice)
+  as alice srun --jobid="$job" true
+  stop_slurmctld
+  start_slurmctld
+  logged slurmctld "Recovered JobId=$job .*StepId=batch"
+  not logged slurmctld "Recovered JobId=$job .*StepId=0"
 }
 
 @test "a daemon that cannot start says why" {

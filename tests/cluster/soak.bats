@@ -43,6 +43,9 @@ submit_wave() {
   submit bob "${quiet[@]}" "${one[@]}" -n1 : -n1 job components
 }
 
+# These faults are meant to strike while steps end.
+let_steps_report() { true; }
+
 runs_recorded() { cut -d' ' -f2 records | sort -u | wc -l; }
 few_jobs_remain() { (($(squeue --noheader --array | wc -l) < 8)); }
 has_more_runs_than() { (($(runs_recorded) > $1)); }

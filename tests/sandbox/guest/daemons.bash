@@ -40,18 +40,29 @@ start_slurmd() {
 }
 
 # stop_* ask the daemon to shut down, kill_* send SIGKILL; both wait for its end.
-stop_slurmctld() { signal_daemon TERM "${1:-head}" slurmctld; }
-kill_slurmctld() { signal_daemon KILL "${1:-head}" slurmctld; }
-stop_slurmd() { signal_daemon TERM "$1" slurmd; }
-kill_slurmd() { signal_daemon KILL "$1" slurmd; }
+stop_slurmctld() { let_steps_report && signal_daemon TERM "${1:-head}" slurmctld; }
+kill_slurmctld() { let_steps_report && signal_daemon KILL "${1:-head}" slurmctld; }
+stop_slurmd() { let_steps_report && signal_daemon TERM "$1" slurmd; }
+kill_slurmd() { let_steps_report && signal_daemon KILL "$1" slurmd; }
 restart_slurmctld() { stop_slurmctld && start_slurmctld; }
 restart_slurmd() { stop_slurmd "$1" && start_slurmd "$1"; }
+
+# srun returns before slurmstepd reports the step's end, and if a daemon goes away at that moment the
+# report comes a minute later.
+let_steps_report() {
+  ! a_controller_runs || wait_until -t $((PATIENCE / 3)) every_step_has_tasks || true
+}
+
+every_step_has_tasks() {
+  ps -e -o pid=,ppid=,args= | awk '{ parents[$2] } $3 == "slurmstepd:" && $4 !~ /extern/ { steps[$1] = $4 }
+    END { for (pid in steps) if (!(pid in parents)) { print steps[pid], "has none"; exit 1 } }'
+}
 
 # Has the backup controller take over. The primary exits; start_slurmctld brings it back.
 take_over() {
   local before
   before=$(grep -c 'Running as primary' "$LOGS/slurmctld.log")
-  scontrol takeover && wait_until not daemon_runs head slurmctld &&
+  let_steps_report && scontrol takeover && wait_until not daemon_runs head slurmctld &&
     wait_until not prints "$before" grep -c 'Running as primary' "$LOGS/slurmctld.log"
 }
 
@@ -62,7 +73,7 @@ reconfigure() {
   for node in $(compute_nodes); do
     ! daemon_runs "$node" slurmd || starts[$node]=$(slurmd_starts "$node")
   done
-  scontrol reconfigure || return
+  let_steps_report && scontrol reconfigure || return
   slurm_has reconfigure_by_exec || return 0
   for node in "${!starts[@]}"; do
     wait_until not prints "${starts[$node]}" slurmd_starts "$node" && await "$node" slurmd || return
