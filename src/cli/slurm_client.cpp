@@ -12,6 +12,8 @@
 #include "api/slurm_module.h"
 #include "os/error.h"
 
+extern "C" const char fabric_installed_module[];
+
 namespace fabric {
 namespace {
 
@@ -28,7 +30,7 @@ std::string find_module() {
       return built;
     }
   }
-  return FABRIC_PKGLIBDIR "/slurm_client.so";
+  return fabric_installed_module;
 }
 
 const fabric_slurm_module* load_module() {

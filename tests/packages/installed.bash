@@ -13,7 +13,8 @@ SLURM_VERSION=$(dpkg-query -W -f '${source:Upstream-Version}' libslurm-dev)
 # The compiler and its C++ flags are all alike, so that the builds can share ccache's work.
 export PATH=/usr/lib/ccache:$PATH CXX=g++ CCACHE_SLOPPINESS=locale
 LIKE_SOURCE=--enable-dependency-tracking
-STRICT_FLAGS=('CFLAGS=-O0 -fno-plt -flto' CXXFLAGS=-O0 CPPFLAGS= 'LDFLAGS=-Wl,-z,relro -Wl,-z,now')
+STRICT_FLAGS=('CFLAGS=-O0 -fno-plt -flto' 'CXXFLAGS=-O0 --param=ggc-min-heapsize=1000000' CPPFLAGS=
+  'LDFLAGS=-Wl,-z,relro -Wl,-z,now')
 
 unpack_tarball() {
   mkdir /scratch/source && tar -C /scratch/source --strip-components=1 -xf "$TARBALL"
