@@ -7,6 +7,9 @@ BASE_PACKAGES=(
   bats bsdutils bats-assert bats-support iproute2 jq mount procps
 )
 
+# A hook tells dpkg of these, since with --dpkgopt mmdebstrap starts a filter for each package.
+UNUSED_FOLDERS=(/usr/share/{doc,locale} /usr/lib/modules/\*/kernel/{sound,drivers/{media,net/wireless}})
+
 tree_of() {
   echo "$CACHE/trees/$1"
 }
@@ -40,7 +43,7 @@ complete_tree() {
   if [[ ! -d $tree ]]; then
     say "Making a Debian ${SUITE_OF[$release]} tree with Slurm $release in $tree (once; it installs mmdebstrap here)"
     quietly bootstrap "${SUITE_OF[$release]}" "$tree" --variant=apt --include="${missing[*]}" \
-      --dpkgopt=path-exclude=/usr/{share/{doc,locale},lib/modules/\*/kernel/{sound,drivers/{media,net/wireless}}}/\*
+      --extract-hook="printf 'path-exclude=%s/*\n' ${UNUSED_FOLDERS[*]@Q} >\"\$1/etc/dpkg/dpkg.cfg.d/unused\""
   elif ((${#missing[@]})); then
     say "Adding to the Slurm $release tree: ${missing[*]}"
     quietly change_tree "$tree" 'dpkg --configure -a; apt-get update
