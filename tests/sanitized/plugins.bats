@@ -34,7 +34,7 @@ teardown() {
   NODE_COUNT=2 cluster_with_devices NodeFeaturesPlugins=node_features/fabric SlurmctldParameters=enable_stepmgr
   start_cluster
   for plugin in switch_fabric spank_fabric node_features_fabric gres_rdma; do
-    nm --dynamic /usr/lib/*/slurm-wlm/$plugin.so | grep -q __asan_report
+    nm --dynamic /usr/lib/*/slurm-wlm/$plugin.so | grep -q __asan_load
   done
   job=$(start_job alice -n2 --gres=rdma:2,dsa:1,render:1 --network=imex-channels=2)
   run -0 as alice srun --jobid="$job" --overlap -n2 --gres=rdma:1,dsa:1,render:1 --imex-channel=2 /scratch/view
