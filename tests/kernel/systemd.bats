@@ -32,6 +32,16 @@ teardown_file() { stop_slurmd n2; }
   refute_drained
 }
 
+@test "a job waits for a systemd that answers nothing for a while" {
+  echo 1 >/sys/fs/cgroup/init.scope/cgroup.freeze
+  job=$(submit alice --exclusive -N2 --wrap 'cut -d" " -f2 /scratch/imex/n1.state')
+  wait_until pgrep --exact systemctl && sleep 7
+  echo 0 >/sys/fs/cgroup/init.scope/cgroup.freeze
+  wait_until job_has_ended "$job"
+  assert_equal "$(job_output "$job")" READY
+  refute_drained
+}
+
 @test "a unit that the site started stays up" {
   printf '198.51.100.1\n198.51.100.2\n' >"$MEMBERS"
   systemctl start nvidia-imex
