@@ -35,8 +35,10 @@ teardown_file() { stop_slurmd n2; }
 @test "a job waits for a systemd that answers nothing for a while" {
   echo 1 >/sys/fs/cgroup/init.scope/cgroup.freeze
   job=$(submit alice --exclusive -N2 --wrap 'cut -d" " -f2 /scratch/imex/n1.state')
-  wait_until pgrep --exact systemctl && sleep 7
+  run wait_until pgrep --exact systemctl
+  sleep 7
   echo 0 >/sys/fs/cgroup/init.scope/cgroup.freeze
+  assert_success
   wait_until job_has_ended "$job"
   assert_equal "$(job_output "$job")" READY
   refute_drained
