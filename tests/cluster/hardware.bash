@@ -31,7 +31,6 @@ add_adapter() {
   root=$(node_root "$1")
   local folder=$root/sys/class/infiniband/$adapter
   [[ $3 == ib ]] || layer=Ethernet
-  mkdir -p "$folder/ports/1" "$root"/{dev/infiniband,sys/class/{infiniband_{verbs/uverbs,mad/umad}"$2",misc/rdma_cm}}
   put "$folder" 'node_type=1: CA'
   ln -s "$(put_pci_function "$root" $((16 + $2)) 0x15b3)" "$folder/device"
   put "$folder/ports/1" "link_layer=$layer" "rate=${4:-400} Gb/sec (4X NDR)"

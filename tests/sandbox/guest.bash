@@ -9,7 +9,7 @@ CLUSTER_STATE=/var/lib/sandbox
 # wait_until [-t SECONDS] COMMAND...: repeats COMMAND until it succeeds, and
 # fails with its last output when the time is up.
 wait_until() {
-  local limit=$PATIENCE pause=$FIRST_PAUSE_MS seconds last_output
+  local limit=$PATIENCE pause=$FIRST_PAUSE_MS last_output
   [[ $1 != -t ]] || { limit=$2 && shift 2; }
   local start=$SECONDS
   until last_output=$("$@" 2>&1); do
@@ -17,11 +17,9 @@ wait_until() {
       printf 'still false after %s s: %s\n%s\n' "$limit" "$*" "$last_output" >&2
       return 1
     fi
-    # Asking often would take the processor from the other tests. A new terminal stays silent, so this
-    # sleeps with no process.
-    printf -v seconds 0.%03d "$pause"
-    read -rt "$seconds" </dev/ptmx || true
-    pause=$((pause < 666 ? pause * 3 / 2 : 999))
+    # Asking often would take the processor from the other tests.
+    sleep "${pause}e-3"
+    pause=$((pause < 666 ? pause * 3 / 2 : 1000))
   done
 }
 
